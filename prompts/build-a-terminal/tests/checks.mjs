@@ -1,4 +1,4 @@
-import { grade } from '/battle/grade.mjs';
+import { grade } from '/opt/ptybout/grade.mjs';
 
 const ESC = '\x1b';
 const CSI = '\x1b[';

@@ -1,4 +1,4 @@
-import { grade } from '/battle/grade.mjs';
+import { grade } from '/opt/ptybout/grade.mjs';
 
 // Each case is a text, and either its settings or its error.
 await grade(new URL('driver.mjs', import.meta.url), {

@@ -1,4 +1,4 @@
-import { grade } from '/battle/grade.mjs';
+import { grade } from '/opt/ptybout/grade.mjs';
 
 // A line is one step: actions done in the same tick, then an arrow and the events that must follow, in any order.
 //

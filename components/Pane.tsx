@@ -1,0 +1,74 @@
+import chalk from 'chalk';
+import { clean, formatBytes, formatClock, formatSeconds, formatTokens, plural } from '../src/model/format.ts';
+import { describeEnd } from '../src/model/scoreboard.ts';
+import { type FighterState, type State, tokensOf } from '../src/model/state.ts';
+import { statusOf } from '../src/model/status.ts';
+import { feedLines, processLines } from './drawers.ts';
+import { Frame, type Section } from './Frame.tsx';
+import type { PaneLayout, View } from './layout.ts';
+import { seatColour } from './theme.ts';
+
+interface Props {
+  state: State;
+  now: number;
+  view: View;
+  layout: PaneLayout;
+}
+
+/** The frame around one fighter. Its terminal is left blank, for the painter to fill. */
+export function Pane({ state, now, view, layout }: Props) {
+  const { seat, width, terminal, drawerRows } = layout;
+  const fighter = state.fighters[seat]!;
+  const paint = seatColour(seat);
+  const room = { width: width - 4, rows: drawerRows };
+  const title = paint.bold(clean(fighter.name)) + chalk.dim(subtitle(fighter));
+  const screen: Section = { title, aside: statusLabel(state, fighter, now), lines: [], rows: terminal.rows };
+  const drawer: Section = {
+    title: chalk.dim(view.drawer),
+    lines: view.drawer === 'processes' ? processLines(fighter, room) : feedLines(state, fighter, now, room),
+    rows: drawerRows,
+  };
+  return (
+    <Frame
+      width={width}
+      border={seat === view.focus && state.fighters.length > 1 ? 'heavy' : 'light'}
+      paint={paint}
+      sections={drawerRows > 0 ? [screen, drawer] : [screen]}
+      footer={chalk.dim(gauges(fighter).join(' · '))}
+    />
+  );
+}
+
+function subtitle({ scripted, model, settings }: FighterState): string {
+  const text = scripted ? 'scripted' : (model ?? settings.command);
+  return typeof text === 'string' ? ` · ${clean(text)}` : '';
+}
+
+function statusLabel(state: State, fighter: FighterState, now: number): string {
+  const status = statusOf(state, fighter, now);
+  const { end, exit } = fighter;
+  if (end) {
+    const words = describeEnd({ end: end.end, exit: exit ?? { code: null, signal: null } });
+    return (status.is === 'done' ? chalk.bold : chalk.red)(
+      `${status.is === 'done' ? '■' : '✗'} ${words} ${formatSeconds(end.seconds)}`,
+    );
+  }
+  if (state.halt) return chalk.dim('■ halted');
+  switch (status.is) {
+    case 'waiting':
+      return chalk.yellow.bold(`◆ waiting: ${clean(status.on)} ${formatClock(now - status.since)}`);
+    case 'stuck':
+      return chalk.red.bold(`▲ stuck ${formatClock(now - status.since)}`);
+    case 'working':
+      return chalk.green('● working');
+    default:
+      return chalk.dim(`○ ${status.is}`);
+  }
+}
+
+function gauges({ poll, usage, end, commands }: FighterState): string[] {
+  const spend = tokensOf(usage) > 0 ? [formatTokens(usage)] : [];
+  if (end) return [plural(commands, 'command'), ...spend];
+  if (!poll?.load) return [poll ? 'processes unavailable' : '…', ...spend];
+  return [plural(poll.load.count, 'proc'), `${poll.load.cpu}%`, formatBytes(poll.load.memory), ...spend];
+}

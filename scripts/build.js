@@ -1,0 +1,26 @@
+// Bundles the program into dist/. One bundle starts about three times as fast as the same modules loaded one by one.
+import { chmodSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: { ptybout: 'src/cli/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  minifySyntax: true,
+  minifyWhitespace: true,
+  external: ['node-pty', 'react-devtools-core'],
+  // React's development build keeps a record of every render.
+  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+  // The CommonJS dependencies load Node's own modules with require().
+  banner: {
+    js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+chmodSync('dist/ptybout.js', 0o755);

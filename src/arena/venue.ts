@@ -1,0 +1,119 @@
+import type { ChildProcess } from 'node:child_process';
+import { chmodSync, chownSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { causeOf, InputError } from '../input/error.ts';
+import { CONTAINER, PROMPTS, stateFolder } from '../input/paths.ts';
+import { HOME, type Mount, TOOLS } from '../model/arena.ts';
+import { closed, shell, start } from './spawn.ts';
+import { ARENA_ID } from './user.ts';
+import { nodeMounts, SYSTEM_SETTINGS } from './view.ts';
+
+export interface VenueOptions {
+  /** What the user gives to every arena. */
+  mounts: Mount[];
+  env: Record<string, string>;
+  /** Host folders that no mount may reveal. */
+  hidden: string[];
+}
+
+const ETC_FILES = {
+  passwd: `fighter:x:1000:1000::${HOME}:/bin/bash\nnobody:x:65534:65534::/nonexistent:/usr/sbin/nologin\n`,
+  group: 'fighter:x:1000:\nnogroup:x:65534:\n',
+  hosts: '127.0.0.1 localhost arena\n::1 localhost\n',
+};
+const TOOL_FILES = ['enter', 'hook', 'patch', 'grade.mjs', 'bin/untrusted'];
+
+// It waits for the monitor's end of the pipe to close, so it also cleans up after a monitor that was killed.
+// The second try is for fighters that were still dying, and for folders that one of them made unreadable.
+const SWEEPER = 'read -r _; rm -rf "$0" 2>/dev/null || { sleep .3; chmod -R u+rwx "$0"; rm -rf "$0"; }';
+
+/** What all the arenas of one battle share: a scratch folder, and the mounts that each of them gets. */
+export class Venue {
+  readonly mounts: Mount[];
+  readonly env: Record<string, string>;
+  readonly hidden: string[];
+  private readonly scratch = makeScratch();
+  private readonly sweeper: ChildProcess;
+  private readonly swept: Promise<void>;
+  private count = 0;
+
+  constructor(options: VenueOptions) {
+    this.sweeper = start(['sh', '-c', SWEEPER, this.scratch], { stdio: ['pipe', 'ignore', 'ignore'] });
+    this.swept = closed(this.sweeper);
+    this.env = options.env;
+    this.hidden = [...options.hidden, ...SYSTEM_SETTINGS, this.scratch, PROMPTS, stateFolder(), homedir()];
+
+    const etc = this.folder(ETC_FILES);
+    const tools = Object.fromEntries(TOOL_FILES.map((name) => [name, readFileSync(join(CONTAINER, name), 'utf8')]));
+    this.mounts = [
+      ...Object.keys(ETC_FILES).map((name) => ({ from: join(etc, name), to: `/etc/${name}` })),
+      { from: this.folder(tools), to: TOOLS },
+      ...nodeMounts(),
+      ...options.mounts,
+    ];
+  }
+
+  /** A new folder that belongs to the arenas' user, with these files in it. A name that ends in / is a folder. */
+  folder(files: Record<string, string> = {}): string {
+    const folder = this.newPath();
+    makeOwned(folder);
+    for (const [name, content] of Object.entries(files)) {
+      const file = join(folder, name);
+      let parent = folder;
+      for (const part of name.split('/').slice(0, -1)) makeOwned((parent = join(parent, part)));
+      if (name.endsWith('/')) continue;
+      writeFileSync(file, content);
+      chmodSync(file, content.startsWith('#!') ? 0o755 : 0o644);
+      own(file);
+    }
+    return folder;
+  }
+
+  /** A copy of one of the user's folders, writable by the arenas' user whatever its permissions were. */
+  async import(source: string, links: 'keep' | 'follow'): Promise<string> {
+    const folder = this.newPath();
+    const copy = `cp -R ${links === 'keep' ? '-P' : '-L'} --preserve=mode,timestamps --reflink=auto "$1/." "$2"`;
+    const give = ARENA_ID === undefined ? '' : `chown -hR ${ARENA_ID}:${ARENA_ID} "$2"`;
+    await shell(`${copy}; chmod -R u+rwX,ug-s "$2"; ${give}`, source, folder).catch((error) => {
+      throw new InputError(`cannot copy ${source}: ${causeOf(error)}.`);
+    });
+    return folder;
+  }
+
+  /** A copy of a folder from `import` that no fighter has had. */
+  async clone(source: string): Promise<string> {
+    const folder = this.newPath();
+    await shell('cp -a --reflink=auto "$1" "$2"', source, folder);
+    return folder;
+  }
+
+  async close(): Promise<void> {
+    this.sweeper.stdin?.end();
+    await this.swept;
+  }
+
+  /** Numbers and not names, because a fighter can read where its mounts come from. */
+  private newPath(): string {
+    return join(this.scratch, String(this.count++));
+  }
+}
+
+function makeScratch(): string {
+  try {
+    return mkdtempSync(join(tmpdir(), 'ptybout-'));
+  } catch (error) {
+    throw new InputError(
+      `cannot make a scratch folder in ${tmpdir()}: ${causeOf(error)}. Set TMPDIR to another place.`,
+    );
+  }
+}
+
+function makeOwned(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  own(folder);
+}
+
+function own(path: string): void {
+  if (ARENA_ID !== undefined) chownSync(path, ARENA_ID, ARENA_ID);
+}

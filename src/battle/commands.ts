@@ -1,0 +1,57 @@
+import type { TraceLine } from '../arena/trace.ts';
+import type { HookNews } from '../fighters/fighter.ts';
+import type { Observer } from '../model/events.ts';
+
+const MAX_TEXT = 500;
+/** The trace cuts long arguments, so a script is recognised by its beginning. */
+const MATCH_LENGTH = 80;
+const MAX_AWAITED = 64;
+
+/** Turns a fighter's hooks and trace into the commands of its feed. */
+export class Commands {
+  /** The id of the command that each process runs. */
+  private readonly running = new Map<number, string>();
+  private awaited: { id: string; script: string }[] = [];
+  private count = 0;
+
+  constructor(
+    private readonly isAgent: boolean,
+    private readonly observe: Observer,
+  ) {}
+
+  hook({ sighting, script }: HookNews): void {
+    if (sighting.type === 'command' && script) {
+      this.awaited = [...this.awaited.slice(-MAX_AWAITED), { id: sighting.id, script: script.slice(0, MATCH_LENGTH) }];
+    }
+    this.observe(sighting);
+  }
+
+  trace(line: TraceLine): void {
+    if (line.is === 'exit') this.end(line.pid, line.exit.code === 0);
+    if (line.is !== 'exec') return;
+    if (this.isAgent) return this.recognise(line.pid, line.argv);
+    // A process that runs another program has got through the first without failing.
+    this.end(line.pid, true);
+    const id = String(++this.count);
+    this.running.set(line.pid, id);
+    this.observe({ type: 'command', id, text: line.argv.map(quote).join(' ').slice(0, MAX_TEXT) });
+  }
+
+  /** An agent runs dozens of helpers of its own. Only the process that runs a command from a hook is followed. */
+  private recognise(pid: number, argv: string[]): void {
+    const match = this.awaited.find(({ script }) => argv.at(-1)?.startsWith(script));
+    if (!match) return;
+    this.awaited = this.awaited.filter((other) => other !== match);
+    this.running.set(pid, match.id);
+  }
+
+  private end(pid: number, ok: boolean): void {
+    const id = this.running.get(pid);
+    if (id !== undefined) this.observe({ type: 'command-end', id, ok });
+    this.running.delete(pid);
+  }
+}
+
+function quote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,112 @@
+import type { Arena } from '../arena/arena.ts';
+import { LaunchError } from '../arena/failure.ts';
+import { type Occupant, occupy } from '../arena/occupant.ts';
+import { holdsConnection } from '../arena/proc.ts';
+import { Pty } from '../arena/pty.ts';
+import type { Program } from '../model/arena.ts';
+import type { Size } from '../model/battle.ts';
+import type { Observer } from '../model/events.ts';
+import type { FighterState } from '../model/state.ts';
+import { answerQueries, type Colours, DARK } from '../terminal/queries.ts';
+import { watchStatus } from '../terminal/status.ts';
+import { Terminal } from '../terminal/terminal.ts';
+import { Commands } from './commands.ts';
+import type { Journal } from './journal.ts';
+import type { PlannedFighter } from './plan.ts';
+
+/** All that surrounds one fighter: its PTY and emulator, its place in an arena, and its gateway. */
+export class Corner {
+  readonly terminal: Terminal;
+  occupant?: Occupant;
+  /** Why it cannot start, if its own check failed. */
+  launchProblem?: string;
+  colours: Colours = DARK;
+  outputBytes = 0;
+  onOutput = () => {};
+  private readonly pty: Pty;
+  private readonly commands: Commands;
+  private closeGateway?: () => void;
+
+  constructor(
+    readonly fighter: PlannedFighter,
+    readonly workspace: string,
+    readonly program: Program,
+    private readonly journal: Journal,
+    size: Size,
+  ) {
+    this.terminal = new Terminal(size);
+    this.commands = new Commands(fighter.agent !== undefined, this.observe);
+    this.pty = new Pty(size, {
+      input: (bytes) => journal.record?.bytes(fighter.name, 'in', journal.now(), bytes),
+      output: (bytes) => {
+        journal.record?.bytes(fighter.name, 'out', journal.now(), bytes);
+        this.outputBytes += bytes.length;
+        this.terminal.write(bytes);
+        this.onOutput();
+      },
+    });
+    answerQueries(
+      this.terminal,
+      () => this.colours,
+      (reply) => this.pty.write(Buffer.from(reply)),
+    );
+    watchStatus(this.terminal, (report) => this.observe({ type: 'report', ...report }));
+  }
+
+  get state(): FighterState {
+    return this.journal.state.fighters.find(({ name }) => name === this.fighter.name)!;
+  }
+
+  observe: Observer = (sighting) => this.journal.emit({ ...sighting, fighter: this.fighter.name });
+
+  /** Takes the fighter as far as its gate, with its gateway open. */
+  async enter(arena: Arena, traced: boolean): Promise<void> {
+    try {
+      this.occupant = await occupy(
+        arena,
+        this.program,
+        { terminal: this.pty.slave, traced },
+        {
+          trace: (line) => this.commands.trace(line),
+          exit: (exit) => this.observe({ type: 'exit', ...exit }),
+        },
+      );
+      await this.openGateway(this.occupant);
+    } catch (error) {
+      if (!(error instanceof LaunchError)) throw error;
+      this.launchProblem = error.message;
+    }
+  }
+
+  resize(size: Size): void {
+    if (this.state.end) return;
+    this.journal.record?.step(this.fighter.name, { t: this.journal.now(), stream: 'size', size });
+    this.terminal.resize(size);
+    this.pty.resize(size);
+  }
+
+  /** Ends all its processes, and takes in the last of their output. */
+  async stop(): Promise<void> {
+    await this.occupant?.arena.close();
+    await this.occupant?.gone;
+    this.closeGateway?.();
+    this.closeGateway = undefined;
+    this.pty.close();
+  }
+
+  private async openGateway(occupant: Occupant): Promise<void> {
+    const { agent, upstream } = this.fighter;
+    if (!upstream) return;
+    const [listener, { serveGateway }] = await Promise.all([occupant.listen(), import('../gateway/gateway.ts')]);
+    this.closeGateway = serveGateway(listener, {
+      upstream,
+      observe: this.observe,
+      bell: new Promise((ring) => this.journal.listen(({ type }) => type === 'bell' && ring())),
+      isOwn: (port) => holdsConnection(occupant.pid, port),
+      onHook: (payload) => {
+        const news = agent?.readHook(payload);
+        if (news) this.commands.hook(news);
+      },
+    });
+  }
+}

@@ -1,0 +1,21 @@
+import { randomInt } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { DEFAULT_SPECS } from '../fighters/roster.ts';
+import { InputError } from '../input/error.ts';
+import { loadScenario } from '../scenario/scenario.ts';
+import type { RunOptions } from './plan.ts';
+import run from './run.ts';
+
+export default async function demo(name = 'fix-the-parser', options: RunOptions): Promise<void> {
+  const { folder } = loadScenario(name);
+  const scripts = DEFAULT_SPECS.map((_, seat) => join(folder ?? '', 'demo', `${seat + 1}.json`));
+  if (!scripts.every((file) => existsSync(file))) {
+    throw new InputError(
+      `${name} has no demo/1.json and demo/2.json. \`ptybout scenarios\` shows which scenarios have a demo.`,
+    );
+  }
+  // The scripts decide who wins, so they are dealt by lot.
+  if (randomInt(2)) scripts.reverse();
+  await run(name, { ...options, script: DEFAULT_SPECS.map((agent, seat) => `${agent}=${scripts[seat]}`) });
+}

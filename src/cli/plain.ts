@@ -1,0 +1,71 @@
+import type { Journal } from '../battle/journal.ts';
+import type { Timed } from '../model/events.ts';
+import { clean, formatExit, formatScore, formatSeconds } from '../model/format.ts';
+import { SCRIPTED_NOTICE } from '../model/scoreboard.ts';
+import { elapsed, type State } from '../model/state.ts';
+
+const MAX_TEXT = 200;
+
+/** One line an event. Polls and the like are only in the record. */
+export function printEvents(journal: Journal): void {
+  const width = Math.max('baseline'.length, ...journal.state.fighters.map(({ name }) => name.length));
+  journal.listen((event) => {
+    const { state } = journal;
+    const text = describe(event, state);
+    if (!text) return;
+    const time = state.bell === null ? '' : elapsed(state, event.t).toFixed(2);
+    const who = 'subject' in event ? (event.subject ?? 'baseline') : 'fighter' in event ? event.fighter : '';
+    console.log(`${time.padStart(7)}  ${(who ?? '').padEnd(width)}  ${clean(text)}`);
+  });
+}
+
+function describe(event: Timed, state: State): string | false {
+  const { battle } = state;
+  switch (event.type) {
+    case 'start': {
+      const names = battle.fighters.map(({ name }) => name).join(' vs ');
+      return `${battle.scenario.name} · ${battle.mode} · ${names}${battle.scripted ? ` · ${SCRIPTED_NOTICE}` : ''}`;
+    }
+    case 'ready':
+    case 'bell':
+      return event.type;
+    case 'command':
+      return `$ ${shorten(event.text)}`;
+    case 'command-end': {
+      const entry = state.fighters
+        .find(({ name }) => name === event.fighter)
+        ?.feed.find((e) => 'id' in e && e.id === event.id);
+      if (!entry || event.ok === null) return false;
+      return `${event.ok ? '✓' : '✗'} ${shorten(entry.text)} (${formatSeconds(event.t - entry.t)})`;
+    }
+    case 'reply':
+      return event.main && event.text !== '' && (event.outcome === 'ok' ? `says: ${shorten(event.text)}` : event.text);
+    case 'report':
+      return event.state === 'blocked' && `waiting for ${event.kind ?? 'a person'}: ${event.message ?? ''}`;
+    case 'reading':
+      return event.prompt !== null && `waiting for input: ${event.prompt}`;
+    case 'retry':
+      return `model API: ${event.cause}, retrying`;
+    case 'refusal':
+      return `refused: ${event.what}`;
+    case 'exit':
+      return (
+        !state.halt && state.fighters.some((f) => f.name === event.fighter && f.exit) && `exit: ${formatExit(event)}`
+      );
+    case 'end':
+      return `end: ${event.end} after ${formatSeconds(event.seconds)}${event.detail ? `: ${event.detail}` : ''}`;
+    case 'verify':
+      return 'verifying';
+    case 'score':
+      return `score: ${formatScore(event.score)}${event.problem ? ` (${event.problem})` : ''}`;
+    case 'void':
+    case 'abort':
+      return `${event.type}: ${event.cause}`;
+    default:
+      return false;
+  }
+}
+
+function shorten(text: string): string {
+  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text;
+}

@@ -1,0 +1,57 @@
+import { LiveBattle } from '../battle/battle.ts';
+import type { Plan } from '../battle/plan.ts';
+import { installAgents } from '../host/agents.ts';
+import { ARENA_PROGRAMS, missingPackages } from '../host/packages.js';
+import { InputError } from '../input/error.ts';
+import { toJson } from '../model/format.ts';
+import type { Result } from '../model/result.ts';
+import { remember } from '../record/store.ts';
+import { EXIT, interruption } from './exit.ts';
+import { printEvents } from './plain.ts';
+import { planBattle, type RunOptions } from './plan.ts';
+import { summary } from './summary.ts';
+
+export default async function run(scenario: string | undefined, options: RunOptions): Promise<void> {
+  const plan = planBattle(scenario, options);
+  requireSandbox();
+  const interrupt = interruption();
+  await installAgents(
+    plan.fighters.flatMap(({ agent }) => agent?.package ?? []),
+    interrupt.signal,
+  );
+
+  const result = await play(plan, interrupt, !plan.watched && !options.json);
+  console.log(options.json ? toJson(result, 2) : summary(result, plan.folder));
+  process.exitCode = { aborted: EXIT.interrupted, void: EXIT.void }[result.outcome as string] ?? EXIT.ok;
+}
+
+function requireSandbox(): void {
+  if (process.platform !== 'linux')
+    throw new InputError('no usable sandbox: arenas need Linux. Run ptybout in a Linux machine or VM.');
+  const missing = missingPackages(ARENA_PROGRAMS).join(', ');
+  if (missing)
+    throw new InputError(`no usable sandbox: this machine lacks ${missing}. Run \`ptybout setup\` to install it.`);
+}
+
+async function play(plan: Plan, interrupt: AbortController, plain: boolean): Promise<Result> {
+  const [battle, drawing] = await Promise.all([
+    LiveBattle.prepare(plan),
+    plan.watched && import('../display/display.ts'),
+  ]);
+  if (interrupt.signal.aborted) await battle.cancel();
+  interrupt.signal.throwIfAborted();
+  interrupt.signal.addEventListener('abort', () => battle.abort('interrupted'));
+  battle.journal.listen(({ type }) => type === 'start' && remember(plan.id, plan.folder));
+  if (plain) printEvents(battle.journal);
+
+  const display = drawing && new drawing.Display(battle, () => interrupt.abort());
+  try {
+    const result = await battle.run();
+    // The verdict card stays until the user quits.
+    if (display && !interrupt.signal.aborted)
+      await new Promise((quit) => interrupt.signal.addEventListener('abort', quit));
+    return result;
+  } finally {
+    if (display) await display.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { InvalidArgumentError } from 'commander';
+import type { Size } from '../model/battle.ts';
+
+const MAX_DAYS = 7;
+const SECONDS_IN: Record<string, number> = { ms: 0.001, '': 1, s: 1, sec: 1, m: 60, min: 60, h: 3600 };
+const MAX_SIDE = 1000;
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Seconds from `90`, `90s`, `1m30s` or `1:30`. It may be 0, or negative for a time before the bell. */
+export function parseMoment(text: string): number {
+  const [, sign, body = ''] = /^(-?)(.*)$/s.exec(text.trim().toLowerCase()) ?? [];
+  const parts = [...body.matchAll(/(\d+(?:\.\d+)?|\.\d+) ?(ms|sec|min|[smh]|$) ?/gy)];
+  let seconds = NaN;
+  if (/^\d+(:[0-5]\d){1,2}(\.\d+)?$/.test(body))
+    seconds = body.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
+  else if (body && parts.map(([whole]) => whole).join('') === body) {
+    seconds = parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * SECONDS_IN[unit!]!, 0);
+  }
+  if (Number.isNaN(seconds)) throw new InvalidArgumentError('Write a time as 90s, 5m, 1m30s or 1:30.');
+  return sign ? -seconds : seconds;
+}
+
+export function parseDuration(text: string): number {
+  const seconds = parseMoment(text);
+  if (seconds <= 0 || seconds > MAX_DAYS * 86_400)
+    throw new InvalidArgumentError(`It must be above 0 and at most ${MAX_DAYS} days.`);
+  return seconds;
+}
+
+export function parseSize(text: string): Size {
+  const [cols = 0, rows = 0] = /^(\d+) ?[x×] ?(\d+)$/i.exec(text.trim())?.slice(1).map(Number) ?? [];
+  if (cols < 2 || rows < 1 || Math.max(cols, rows) > MAX_SIDE) {
+    throw new InvalidArgumentError(`Write a size as 100x30, from 2x1 to ${MAX_SIDE}x${MAX_SIDE}.`);
+  }
+  return { cols, rows };
+}
+
+export function parseBytes(text: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([mg])i?b?$/i.exec(text.trim()) ?? [];
+  if (!Number(amount)) throw new InvalidArgumentError('Write a size as 512M or 8G.');
+  return Number(amount) * (unit?.toLowerCase() === 'g' ? 2 ** 30 : 2 ** 20);
+}

@@ -1,0 +1,62 @@
+import { InputError } from '../input/error.ts';
+import { suggest } from '../input/suggest.ts';
+import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import type { Fighter } from './fighter.ts';
+import { command, idle, oracle } from './programs.ts';
+
+const MAX_FIGHTERS = 4;
+const AGENTS = new Map(Object.entries({ claude, codex }));
+const PROGRAMS = new Map(Object.entries({ oracle, idle }));
+
+export const DEFAULT_SPECS = [...AGENTS.keys()];
+
+export type NamedFighter = Fighter & { name: string };
+
+/** Each spec is `[NAME=]SPEC`. A fighter with no name gets its kind's, numbered where that is taken. */
+export function parseRoster(specs: string[]): NamedFighter[] {
+  if (specs.length > MAX_FIGHTERS)
+    throw new InputError(`a battle has at most ${MAX_FIGHTERS} fighters, and ${specs.length} were given.`);
+  const entries = specs.map((text) => {
+    const [, name, spec = text] = /^([^=:]*)=(.*)$/s.exec(text) ?? [];
+    return { name, fighter: parseSpec(spec) };
+  });
+  const taken = new Set<string>();
+  for (const { name } of entries) if (name !== undefined) claim(name, taken);
+  return entries.map(({ name, fighter }) => ({
+    ...fighter,
+    name: name ?? claim(freeName(fighter.kind, taken), taken),
+  }));
+}
+
+function parseSpec(spec: string): Fighter {
+  const [, word = '', rest] = /^([^:]*)(?::(.*))?$/s.exec(spec) ?? [];
+  const kind = word.trim().toLowerCase();
+  if (kind === 'cmd') {
+    if (!rest?.trim()) throw new InputError(`"${spec}" has no command. Write it as 'cmd:./solve.sh'.`);
+    return command(rest);
+  }
+  const fighter = AGENTS.get(kind)?.(rest?.trim() || null) ?? (rest === undefined ? PROGRAMS.get(kind)?.() : undefined);
+  if (fighter) return fighter;
+  throw new InputError(
+    `unknown fighter "${spec}". ${suggest(word, [...AGENTS.keys(), 'cmd:COMMAND', ...PROGRAMS.keys()])}`,
+  );
+}
+
+function freeName(kind: string, taken: Set<string>): string {
+  let name = kind;
+  for (let number = 2; taken.has(name); number++) name = `${kind}-${number}`;
+  return name;
+}
+
+/** A name becomes part of file names in the record, which may be on a file system that ignores case. */
+function claim(name: string, taken: Set<string>): string {
+  if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}._+-]{0,31}$/u.test(name) || name.toLowerCase() === 'baseline') {
+    throw new InputError(
+      `"${name}" cannot be a fighter's name. Use up to 32 letters, digits and . _ + -, other than "baseline".`,
+    );
+  }
+  if (taken.has(name.toLowerCase())) throw new InputError(`two fighters are named "${name}". Give each its own name.`);
+  taken.add(name.toLowerCase());
+  return name;
+}

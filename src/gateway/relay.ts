@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import type { EventOf, Observer } from '../model/events.ts';
+import { Attempts, type Failure, fixFor } from './attempts.ts';
+import type { Reading } from './dialect.ts';
+import { Meter } from './meter.ts';
+import type { Call, Upstream } from './upstream.ts';
+
+/** An agent asks again after a reply that breaks off. This many in a row is a failure for good. */
+const MAX_BROKEN = 4;
+const MAX_TEXT = 4000;
+
+type Reply = Omit<EventOf<'reply'>, 'type' | 'fighter' | 'main'>;
+
+export interface RelayOptions {
+  upstream: Upstream;
+  observe: Observer;
+  bell: Promise<void>;
+  /** Whether the fighter's own process, and not one that it started, calls from this port. */
+  isOwn: (port: number) => boolean;
+}
+
+/** Carries one fighter's model requests to its upstream, and decides when that has failed for good. */
+export class Relay {
+  private readonly attempts: Attempts;
+  private firstModel: string | null | undefined;
+  private broken = 0;
+
+  constructor(private readonly options: RelayOptions) {
+    this.attempts = new Attempts(options.upstream, options.observe);
+  }
+
+  async forward(call: Call, response: ServerResponse): Promise<void> {
+    const { observe, bell, isOwn } = this.options;
+    const { main, model } = call.ask;
+    const port = response.socket?.remotePort ?? 0;
+    if (main && this.firstModel === undefined) {
+      this.firstModel = model;
+      observe({ type: 'ready' });
+    }
+    observe({ type: 'request', main, model });
+    if (main) await bell;
+
+    // A loser must not be able to force a void, by a bad request from its shell or one for a model that it may not use.
+    const counts = () => main && model === this.firstModel && isOwn(port);
+    const outcome = await this.attempts.send(call).catch(() => undefined);
+    let reply = failed('dropped', '');
+    if (outcome instanceof Response) reply = await this.pass(outcome, response, call.signal, counts);
+    else if (outcome) reply = this.fail(outcome, response, counts);
+    observe({ type: 'reply', main, ...reply });
+  }
+
+  private async pass(from: Response, to: ServerResponse, signal: AbortSignal, counts: () => boolean): Promise<Reply> {
+    const streamed = from.headers.get('content-type')?.includes('text/event-stream') ?? false;
+    const meter = new Meter(this.options.upstream.dialect, streamed);
+    to.writeHead(from.status, this.passedHeaders(from.headers)).flushHeaders();
+    let isCut = false;
+    try {
+      for await (const chunk of (from.body ?? []) as AsyncIterable<Uint8Array>) {
+        const hasRoom = to.write(chunk);
+        meter.push(chunk);
+        if (!hasRoom) await once(to, 'drain', { signal });
+      }
+    } catch {
+      isCut = true;
+    }
+    const reply = this.assess(meter.finish(), signal.aborted, counts);
+    if (isCut) to.destroy();
+    else to.end();
+    return reply;
+  }
+
+  private assess(reading: Reading, hungUp: boolean, counts: () => boolean): Reply {
+    const usage = reading.tokens && { ...reading.tokens, usd: null };
+    if (reading.complete && !reading.error) {
+      this.broken = 0;
+      return { outcome: 'ok', final: !reading.callsTool, text: reading.text.slice(-MAX_TEXT), usage };
+    }
+    if (hungUp && !reading.error) return { ...failed('dropped', ''), usage };
+    const text = this.options.upstream.redact(reading.error?.message ?? 'the reply broke off');
+    if (reading.error?.upstream === false || !counts()) return { ...failed('rejected', text), usage };
+    if (++this.broken >= MAX_BROKEN) this.giveUp(`failed ${MAX_BROKEN} replies in a row: ${text}`, 'Try again later.');
+    return { ...failed('broken', text), usage };
+  }
+
+  private fail(failure: Failure, to: ServerResponse, counts: () => boolean): Reply {
+    const { upstream } = this.options;
+    const { status, message, body, headers } = failure;
+    const cause = status ? `answered ${status}: ${message}` : `could not be reached: ${message}`;
+    const fix = fixFor(failure, upstream);
+    if (fix && counts()) this.giveUp(cause, fix);
+
+    to.writeHead(status && status >= 400 ? status : 502, {
+      'content-type': 'application/json',
+      ...this.passedHeaders(headers),
+    });
+    to.end(body ?? JSON.stringify(upstream.dialect.errorBody(502, `${upstream.name} ${cause}`)));
+    return failed('rejected', `${upstream.name} ${cause}`);
+  }
+
+  private giveUp(cause: string, fix: string): void {
+    this.options.observe({ type: 'void', cause: `its model API (${this.options.upstream.name}) ${cause}`, fix });
+  }
+
+  private passedHeaders(headers = new Headers()): Record<string, string> {
+    const { responseHeaders } = this.options.upstream.dialect;
+    const passes = (name: string) => /^(content-type|retry-after(-ms)?)$/.test(name) || responseHeaders.test(name);
+    return Object.fromEntries([...headers].filter(([name]) => passes(name)));
+  }
+}
+
+function failed(outcome: Reply['outcome'], text: string): Reply {
+  return { outcome, final: false, text, usage: null };
+}

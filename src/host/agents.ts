@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { causeOf, InputError } from '../input/error.ts';
+import type { AgentPackage } from '../model/arena.ts';
+import { showProgress } from './progress.ts';
+
+/** Installs the agents that are not in the cache yet. One that is on PATH is never used. */
+export async function installAgents(packages: AgentPackage[], signal: AbortSignal): Promise<void> {
+  for (const agent of packages) {
+    if (existsSync(agent.folder)) continue;
+    await install(agent, signal).catch((error) => {
+      signal.throwIfAborted();
+      const cause = (error as { stderr?: string }).stderr || causeOf(error);
+      throw new InputError(`could not install ${agent.title} from npm into ${dirname(agent.folder)}:\n${cause}`);
+    });
+  }
+}
+
+/** The folder appears whole or not at all, so an interrupted install, or two at once, do no harm. */
+async function install({ title, name, version, folder, bytes }: AgentPackage, signal: AbortSignal): Promise<void> {
+  const { execa } = await import('execa');
+  mkdirSync(dirname(folder), { recursive: true });
+  const staging = mkdtempSync(`${folder}.part-`);
+  const endProgress = showProgress(`installing ${title}`, () => sizeOf(staging) / bytes);
+  try {
+    const flags = ['--ignore-scripts', '--no-save', '--no-audit', '--no-fund', '--no-bin-links', '--loglevel=error'];
+    await execa('npm', ['install', ...flags, '--global=false', `--prefix=${staging}`, `${name}@${version}`], {
+      cwd: staging,
+      cancelSignal: signal,
+    });
+    const unpacked = join(staging, 'node_modules', name);
+    // Root's arenas run under another user, whatever root's umask is.
+    await execa('chmod', ['-R', 'a+rX', unpacked]);
+    if (!existsSync(folder)) renameSync(unpacked, folder);
+  } finally {
+    endProgress(existsSync(folder));
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+function sizeOf(folder: string): number {
+  try {
+    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+    return files.reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);
+  } catch {
+    // npm moved a file between the listing and the look.
+    return 0;
+  }
+}

@@ -1,0 +1,22 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** This module runs from src/input/ in tests, and from the bundle in dist/ otherwise. */
+const ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../..' : '..', import.meta.url));
+
+export const PROMPTS = join(ROOT, 'prompts');
+export const CONTAINER = join(ROOT, 'container');
+
+export const cacheFolder = () => xdgFolder('XDG_CACHE_HOME', '.cache');
+export const stateFolder = () => xdgFolder('XDG_STATE_HOME', '.local/state');
+
+/** The XDG specification says to ignore a relative path. */
+function xdgFolder(variable: string, fallback: string): string {
+  const folder = process.env[variable] ?? '';
+  return join(isAbsolute(folder) ? folder : join(homedir(), fallback), 'ptybout');
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return !/^\.\.($|\/)/.test(relative(folder, path));
+}

@@ -1,0 +1,36 @@
+/** Where things are inside an arena. Scenarios and fighters rely on these. */
+export const WORKSPACE = '/app';
+export const HOME = '/home/fighter';
+export const TASK = '/battle/task.md';
+/** The files of container/ that an arena needs. */
+export const TOOLS = '/opt/ptybout';
+export const GATEWAY_PORT = 47100;
+export const GATEWAY = `http://127.0.0.1:${GATEWAY_PORT}`;
+
+export interface Mount {
+  from: string;
+  to: string;
+  writable?: boolean;
+}
+
+/** A program to run in an arena, and all that it gets beyond the system's own programs. */
+export interface Program {
+  argv: string[];
+  mounts: Mount[];
+  env: Record<string, string>;
+  /** A shell command that must succeed in the arena first. What it prints is the reason for not starting. */
+  check?: string;
+}
+
+/** The model APIs that the gateway speaks. */
+export type Api = 'messages' | 'responses';
+
+/** An agent as npm ships it, and where it is kept once installed. */
+export interface AgentPackage {
+  title: string;
+  name: string;
+  version: string;
+  folder: string;
+  /** About this large when unpacked. Only the progress bar depends on it. */
+  bytes: number;
+}

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+
+export const FORMAT = 1;
+
+/** What is fixed before anything starts: `battle.json`. */
+export const battleSchema = z.object({
+  format: z.literal(FORMAT),
+  id: z.string(),
+  started: z.string(),
+  ptybout: z.string(),
+  scenario: z.object({ name: z.string(), hash: z.string(), task: z.string() }),
+  mode: z.enum(['race']),
+  timeLimit: z.number(),
+  hasVerifier: z.boolean(),
+  scripted: z.boolean(),
+  fighters: z.array(
+    z.object({
+      name: z.string().regex(/^[^./][^/]*$/),
+      kind: z.string(),
+      /** An agent finishes when its turn ends; any other program, when it exits. */
+      agent: z.boolean(),
+      version: z.string().nullable(),
+      /** The model that was asked for. The result has the one that the agent used. */
+      model: z.string().nullable(),
+      scripted: z.boolean(),
+      settings: z.record(z.string(), z.unknown()),
+    }),
+  ),
+});
+
+export type Battle = z.infer<typeof battleSchema>;
+export type FighterInfo = Battle['fighters'][number];
+
+export interface Size {
+  cols: number;
+  rows: number;
+}

@@ -1,0 +1,86 @@
+import * as z from 'zod';
+import { checksSchema, endSchema, exitSchema, resultSchema, usageSchema } from './result.ts';
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape });
+
+const fighter = z.string();
+/** Whose workspace is verified: a fighter's, or null for the untouched one. */
+const subject = z.string().nullable();
+
+const processSchema = z.object({
+  pid: z.number(),
+  depth: z.number(),
+  command: z.string(),
+  cpu: z.number(),
+  memory: z.number(),
+});
+
+/** `cpu` is in percent of one core, and `memory` in bytes. The totals count processes left out of the tree too. */
+const loadSchema = z.object({ count: z.number(), cpu: z.number(), memory: z.number(), tree: z.array(processSchema) });
+
+const fighterEvents = [
+  event('ready', { fighter }),
+  /** The program's own word on its state, by OSC 7501 or a hook. */
+  event('report', {
+    fighter,
+    state: z.enum(['idle', 'working', 'blocked', 'done', 'error']),
+    kind: z.string().optional(),
+    message: z.string().optional(),
+  }),
+  event('turn-end', { fighter, background: z.number() }),
+  /** One of its processes is blocked reading the terminal, or (null) none is any longer. */
+  event('reading', { fighter, prompt: z.string().nullable() }),
+  event('command', { fighter, id: z.string(), text: z.string() }),
+  event('command-end', { fighter, id: z.string(), ok: z.boolean().nullable() }),
+  /** `main` is false for what an agent asks on the side, such as a title. */
+  event('request', { fighter, main: z.boolean(), model: z.string().nullable() }),
+  event('retry', { fighter, cause: z.string(), seconds: z.number() }),
+  event('reply', {
+    fighter,
+    main: z.boolean(),
+    outcome: z.enum(['ok', 'rejected', 'broken', 'dropped']),
+    /** The model called no tool, so by its own account the turn is over. */
+    final: z.boolean(),
+    text: z.string(),
+    usage: usageSchema.nullable(),
+  }),
+  event('refusal', { fighter, what: z.string() }),
+  /** `load` is null where the poll failed, and `output` counts all bytes printed so far. */
+  event('poll', { fighter, load: loadSchema.nullable(), output: z.number() }),
+  event('exit', { fighter, ...exitSchema.shape }),
+  event('end', { fighter, end: endSchema, seconds: z.number(), detail: z.string().optional() }),
+] as const;
+
+const verifierEvents = [
+  event('verify', { subject }),
+  event('checks', { subject, ...checksSchema.shape, line: z.string() }),
+  event('score', { subject, score: z.number().nullable(), problem: z.string().optional() }),
+] as const;
+
+const battleEvents = [
+  event('start', {}),
+  event('bell', {}),
+  event('resize', { cols: z.number(), rows: z.number() }),
+  event('void', { cause: z.string(), fix: z.string(), fighter: fighter.optional() }),
+  /** Something that a reader of the verdict should know, and that does not change it. */
+  event('warning', { text: z.string() }),
+  event('abort', { cause: z.string() }),
+  event('verdict', { result: resultSchema }),
+] as const;
+
+/** `t` is in seconds. Only differences matter to the reducer; a record counts from the bell. */
+export const eventSchema = z
+  .discriminatedUnion('type', [...fighterEvents, ...verifierEvents, ...battleEvents])
+  .and(z.object({ t: z.number() }));
+
+export type FighterEvent = z.infer<(typeof fighterEvents)[number]>;
+export type VerifierEvent = z.infer<(typeof verifierEvents)[number]>;
+export type Event = FighterEvent | VerifierEvent | z.infer<(typeof battleEvents)[number]>;
+export type Timed<E = Event> = E & { t: number };
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
+export type Load = z.infer<typeof loadSchema>;
+
+/** An event as the parts around one fighter send it: they need not know its name. */
+export type Sighting<E = FighterEvent | EventOf<'void'>> = E extends unknown ? Omit<E, 'fighter'> : never;
+export type Observer = (sighting: Sighting) => void;

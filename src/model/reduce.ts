@@ -1,0 +1,121 @@
+import type { FighterEvent, Timed, VerifierEvent } from './events.ts';
+import { addUsage, type FeedEntry, type FighterState, type State, type Verification } from './state.ts';
+
+/** More than a pane can show. The record keeps them all. */
+const FEED_LENGTH = 64;
+/** Below this share of a core, a fighter's processes count as resting. */
+const RESTING_CPU = 2;
+
+/** The one reducer: the live screen, the referee and every reader of a record fold events through it. */
+export function reduce(previous: State, event: Timed): State {
+  const state = { ...previous, t: event.t };
+  switch (event.type) {
+    case 'start':
+    case 'resize':
+      return state;
+    case 'bell':
+      return { ...state, bell: event.t, fighters: state.fighters.map((f) => ({ ...f, activeAt: event.t })) };
+    case 'void':
+    case 'abort':
+      return { ...state, halt: state.halt ?? event };
+    case 'warning':
+      return { ...state, warnings: [...state.warnings, event.text] };
+    case 'verdict':
+      return { ...state, result: event.result };
+    case 'verify':
+    case 'checks':
+    case 'score':
+      if (event.subject === null) return { ...state, baseline: reduceVerification(state.baseline, event) };
+      return update(state, event.subject, (f) => ({ verification: reduceVerification(f.verification, event) }));
+    default:
+      return update(state, event.fighter, (f) => reduceFighter(f, event));
+  }
+}
+
+function update(state: State, name: string, change: (fighter: FighterState) => Partial<FighterState>): State {
+  return { ...state, fighters: state.fighters.map((f) => (f.name === name ? { ...f, ...change(f) } : f)) };
+}
+
+function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Partial<FighterState> {
+  const { t } = event;
+  // What a dying fighter still says changes nothing, but a reply that was under way has been paid for.
+  if (fighter.end) return event.type === 'reply' ? spend(fighter, event) : {};
+
+  switch (event.type) {
+    case 'ready':
+      return { ready: true };
+    case 'report':
+      return { report: event, turnEnd: fighter.turnEnd ?? (event.state === 'done' ? { t, background: 0 } : null) };
+    case 'turn-end':
+      return { turnEnd: { t, background: event.background } };
+    case 'reading':
+      return { reading: event.prompt === null ? null : { t, prompt: event.prompt } };
+    case 'command':
+      return {
+        ...append(fighter, { kind: 'command', t, id: event.id, text: event.text, ended: null }),
+        commands: fighter.commands + 1,
+        activeAt: t,
+      };
+    case 'command-end':
+      return { feed: fighter.feed.map((e) => (e.kind === 'command' && e.id === event.id ? end(e, t, event.ok) : e)) };
+    case 'request':
+      if (!event.main) return {};
+      return {
+        openRequests: fighter.openRequests + 1,
+        model: fighter.hasBeenAnswered ? fighter.model : (event.model ?? fighter.model),
+        turnEnd: null,
+        report: fighter.report?.state === 'error' ? null : fighter.report,
+      };
+    case 'retry':
+      return {
+        ...append(fighter, { kind: 'note', t, text: `model API: ${event.cause}, retrying` }),
+        lostSeconds: fighter.lostSeconds + event.seconds,
+      };
+    case 'reply':
+      if (!event.main) return spend(fighter, event);
+      return {
+        ...spend(fighter, event),
+        openRequests: Math.max(0, fighter.openRequests - 1),
+        lastReply: event,
+        hasBeenAnswered: fighter.hasBeenAnswered || event.outcome === 'ok',
+        message: (event.outcome === 'ok' && event.text) || fighter.message,
+        activeAt: t,
+      };
+    case 'refusal':
+      return append(fighter, { kind: 'note', t, text: `refused: ${event.what}` });
+    case 'poll': {
+      const active = event.output > (fighter.poll?.output ?? 0) || (event.load?.cpu ?? 0) > RESTING_CPU;
+      return { poll: { load: event.load, output: event.output }, activeAt: active ? t : fighter.activeAt };
+    }
+    case 'exit':
+      return { exit: event };
+    case 'end':
+      return { end: event, feed: fighter.feed.map((entry) => end(entry, t, null)) };
+  }
+}
+
+function spend(fighter: FighterState, { usage }: Extract<FighterEvent, { type: 'reply' }>): Partial<FighterState> {
+  return usage ? { usage: addUsage(fighter.usage, usage) } : {};
+}
+
+function append(fighter: FighterState, entry: FeedEntry): Partial<FighterState> {
+  return { feed: [...fighter.feed.slice(1 - FEED_LENGTH), entry] };
+}
+
+function end(entry: FeedEntry, t: number, ok: boolean | null): FeedEntry {
+  if (entry.kind !== 'command') return entry;
+  // A hook may tell that a command ended before the trace tells how.
+  return { ...entry, ended: { t: entry.ended?.t ?? t, ok: entry.ended?.ok ?? ok } };
+}
+
+function reduceVerification(current: Verification | null, event: VerifierEvent): Verification {
+  const verification = current ?? { passed: 0, failed: 0, line: '', outcome: null };
+  switch (event.type) {
+    case 'verify':
+      return verification;
+    case 'checks':
+      return { ...verification, passed: event.passed, failed: event.failed, line: event.line };
+    case 'score':
+      return { ...verification, outcome: { score: event.score, problem: event.problem } };
+  }
+}

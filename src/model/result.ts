@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { battleSchema, FORMAT } from './battle.ts';
+
+export const usageSchema = z.object({
+  /** Fresh input only. */
+  input: z.number(),
+  cacheWrite: z.number(),
+  cacheRead: z.number(),
+  output: z.number(),
+  /** Null, never 0, where the price is not known. */
+  usd: z.number().nullable(),
+});
+
+export const exitSchema = z.object({ code: z.number().nullable(), signal: z.string().nullable() });
+
+export const endSchema = z.enum([
+  'done',
+  'exited',
+  'killed',
+  'stopped',
+  'foul',
+  'standing',
+  'timeout',
+  'budget',
+  'limit',
+  'unanswered',
+  'error',
+]);
+
+export const checksSchema = z.object({ passed: z.number(), failed: z.number() });
+
+/** The verdict: `result.json`. */
+export const resultSchema = z.object({
+  format: z.literal(FORMAT),
+  scenario: z.string(),
+  mode: battleSchema.shape.mode,
+  scripted: z.boolean(),
+  assisted: z.boolean(),
+  outcome: z.enum(['win', 'draw', 'none', 'void', 'aborted']),
+  winner: z.string().nullable(),
+  decidedBy: z.enum(['score', 'time', 'knockout', 'foul']).nullable(),
+  baseline: z.number().nullable(),
+  reason: z.string(),
+  warnings: z.array(z.string()),
+  fighters: z.array(
+    z.object({
+      name: z.string(),
+      model: z.string().nullable(),
+      end: endSchema,
+      detail: z.string().nullable(),
+      exit: exitSchema,
+      by: z.string().nullable(),
+      score: z.number().nullable(),
+      checks: checksSchema.nullable(),
+      seconds: z.number(),
+      /** Time that the gateway spent on failed attempts and on waiting to retry. */
+      lostSeconds: z.number(),
+      commands: z.number(),
+      usage: usageSchema,
+      message: z.string().nullable(),
+    }),
+  ),
+});
+
+export type Usage = z.infer<typeof usageSchema>;
+export type Exit = z.infer<typeof exitSchema>;
+export type End = z.infer<typeof endSchema>;
+export type Checks = z.infer<typeof checksSchema>;
+export type Result = z.infer<typeof resultSchema>;
+export type FighterResult = Result['fighters'][number];

@@ -1,0 +1,79 @@
+import type { Event, EventOf } from './events.ts';
+import { formatBytes } from './format.ts';
+import { elapsed, type FighterState, runningCommands, type State } from './state.ts';
+import { statusOf } from './status.ts';
+
+/** An agent may go on by itself after a turn, and this long without a request shows that it will not. */
+export const QUIET_SECONDS = 2;
+/** Long enough for a test run left in the background; a server left there would never end. */
+export const BACKGROUND_SECONDS = 60;
+export const UNANSWERED_SECONDS = 60;
+
+export interface Conditions {
+  /** Someone is at the screen, and can answer a prompt. */
+  watched: boolean;
+  memoryLimit: number;
+}
+
+type Ending = Omit<EventOf<'end'>, 'type' | 'fighter'>;
+
+/** The next thing that the referee has to declare, given what has happened and the time. */
+export function nextRuling(state: State, now: number, conditions: Conditions): Event | undefined {
+  if (state.bell === null || state.halt) return undefined;
+  for (const fighter of state.fighters.filter(({ end }) => !end)) {
+    if (gaveUp(fighter, now) && !isToBlame(fighter)) return apiFailure(fighter);
+    const ending = endingOf(state, fighter, now, conditions);
+    if (ending) return { type: 'end', fighter: fighter.name, ...ending };
+  }
+  return undefined;
+}
+
+function endingOf(state: State, fighter: FighterState, now: number, conditions: Conditions): Ending | undefined {
+  const { timeLimit } = state.battle;
+  const secondsAt = (t: number) => Math.min(elapsed(state, t), timeLimit);
+  const seconds = secondsAt(now);
+  const { exit, lastReply } = fighter;
+
+  if (exit) return { end: exit.signal ? 'killed' : 'exited', seconds: secondsAt(exit.t) };
+  // Any process of a fighter can say that the turn is over. Only a reply that agrees earns the earlier time.
+  if (hasFinished(fighter, now) || (seconds >= timeLimit && fighter.turnEnd && lastReply?.final)) {
+    return { end: 'done', seconds: lastReply?.final ? secondsAt(lastReply.t) : seconds };
+  }
+  if (gaveUp(fighter, now)) return { end: 'error', seconds, detail: lastReply?.text };
+  if (seconds >= timeLimit) return { end: 'timeout', seconds };
+  if ((fighter.poll?.load?.memory ?? 0) > conditions.memoryLimit) {
+    return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.memoryLimit)} of memory` };
+  }
+  const status = statusOf(state, fighter, now);
+  if (!conditions.watched && status.is === 'waiting' && now - status.since >= UNANSWERED_SECONDS) {
+    return { end: 'unanswered', seconds, detail: `waited for ${status.on}: ${status.prompt}` };
+  }
+  return undefined;
+}
+
+function hasFinished(fighter: FighterState, now: number): boolean {
+  const { turnEnd } = fighter;
+  if (!turnEnd || !isQuiet(fighter, now) || fighter.lastReply?.outcome !== 'ok') return false;
+  const pending = turnEnd.background + runningCommands(fighter).length;
+  return pending === 0 || now - turnEnd.t >= BACKGROUND_SECONDS;
+}
+
+/** After a last API error an agent stays open, and waits for a prompt that will never come. */
+function gaveUp(fighter: FighterState, now: number): boolean {
+  const stopped = fighter.report?.state === 'error' || fighter.turnEnd !== null;
+  return stopped && isQuiet(fighter, now) && fighter.lastReply?.outcome !== 'ok';
+}
+
+function isQuiet({ agent, openRequests, lastReply }: FighterState, now: number): boolean {
+  return agent && openRequests === 0 && lastReply !== null && now - lastReply.t >= QUIET_SECONDS;
+}
+
+/** Once its model has answered, an agent can bring a rejection on itself, and must not escape a loss that way. */
+function isToBlame(fighter: FighterState): boolean {
+  return fighter.hasBeenAnswered && fighter.lastReply?.outcome !== 'broken';
+}
+
+function apiFailure({ name, lastReply }: FighterState): Event {
+  const fix = lastReply?.outcome === 'broken' ? 'Try again later.' : "Check the model's name and the API account.";
+  return { type: 'void', fighter: name, cause: `its model API failed: ${lastReply?.text}`, fix };
+}

@@ -1,0 +1,46 @@
+import { clean, formatExit, formatScore, formatSeconds, formatTokens } from './format.ts';
+import type { FighterResult, Result } from './result.ts';
+import { tokensOf } from './state.ts';
+
+export const SCRIPTED_NOTICE = 'Scripted model: this is not a comparison of models.';
+
+const BY = { score: 'on score', time: 'on time', knockout: 'by knockout', foul: 'by a foul' };
+const UNDECIDED = { draw: 'draw', none: 'no winner', void: 'void', aborted: 'aborted' };
+
+/** The words of a verdict, the same on the card, in the summary and in `ls`. All of it is clean text. */
+export function headline({ outcome, winner, decidedBy }: Result): string {
+  return outcome === 'win' ? `${clean(winner ?? '')} wins ${BY[decidedBy ?? 'score']}` : UNDECIDED[outcome];
+}
+
+/** A header, a row for each fighter, and one for the baseline. Columns with nothing in them are left out. */
+export function scoreboard(result: Result): string[][] {
+  const header = ['fighter', 'score', 'checks', 'time', 'commands', 'spend', 'end'];
+  const rows = result.fighters.map((fighter) => [
+    clean(fighter.name),
+    fighter.score === null ? '' : formatScore(fighter.score),
+    fighter.checks ? `${fighter.checks.passed}/${fighter.checks.passed + fighter.checks.failed}` : '',
+    formatSeconds(fighter.seconds),
+    String(fighter.commands),
+    tokensOf(fighter.usage) > 0 ? formatTokens(fighter.usage) : '',
+    describeEnd(fighter),
+  ]);
+  if (result.baseline !== null) rows.push(['baseline', formatScore(result.baseline)]);
+  const isUsed = (_: string, column: number) => rows.some((row) => row[column]);
+  return [header, ...rows].map((row) => header.map((_, column) => row[column] ?? '').filter(isUsed));
+}
+
+export function remarks(result: Result): string[] {
+  return [
+    ...result.fighters.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
+    ...result.fighters.flatMap(({ name, lostSeconds: lost }) =>
+      lost ? [`${name} lost ${formatSeconds(lost)} to API retries`] : [],
+    ),
+    ...result.warnings,
+    ...(result.assisted ? ['Assisted: a person typed in this battle.'] : []),
+    ...(result.scripted ? [SCRIPTED_NOTICE] : []),
+  ].map(clean);
+}
+
+export function describeEnd({ end, exit }: Pick<FighterResult, 'end' | 'exit'>): string {
+  return exit.signal || exit.code ? `${end} (${clean(formatExit(exit))})` : end;
+}

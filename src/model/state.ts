@@ -1,0 +1,115 @@
+import type { Battle, FighterInfo } from './battle.ts';
+import type { EventOf, Load, Timed } from './events.ts';
+import type { Checks, Result, Usage } from './result.ts';
+
+export type FeedEntry =
+  | { kind: 'command'; t: number; text: string; id: string; ended: { t: number; ok: boolean | null } | null }
+  | { kind: 'note'; t: number; text: string };
+
+export interface Verification extends Checks {
+  /** The verifier's latest line. */
+  line: string;
+  /** Null while the verifier runs. */
+  outcome: { score: number | null; problem?: string } | null;
+}
+
+export interface FighterState extends FighterInfo {
+  ready: boolean;
+  report: Timed<EventOf<'report'>> | null;
+  reading: { t: number; prompt: string } | null;
+  turnEnd: { t: number; background: number } | null;
+  feed: FeedEntry[];
+  commands: number;
+  /** Main model requests that have no reply yet. */
+  openRequests: number;
+  lastReply: Timed<EventOf<'reply'>> | null;
+  hasBeenAnswered: boolean;
+  message: string | null;
+  usage: Usage;
+  lostSeconds: number;
+  poll: { load: Load | null; output: number } | null;
+  activeAt: number;
+  exit: Timed<EventOf<'exit'>> | null;
+  end: Timed<EventOf<'end'>> | null;
+  verification: Verification | null;
+}
+
+export interface State {
+  battle: Battle;
+  /** The time of the latest event. */
+  t: number;
+  bell: number | null;
+  fighters: FighterState[];
+  baseline: Verification | null;
+  /** Why the battle was cut short. The first cause is kept. */
+  halt: EventOf<'void' | 'abort'> | null;
+  warnings: string[];
+  assisted: boolean;
+  result: Result | null;
+}
+
+export const NO_USAGE: Usage = { input: 0, cacheWrite: 0, cacheRead: 0, output: 0, usd: null };
+
+export function initialState(battle: Battle): State {
+  const fighters = battle.fighters.map(initialFighter);
+  return {
+    battle,
+    t: 0,
+    bell: null,
+    fighters,
+    baseline: null,
+    halt: null,
+    warnings: [],
+    assisted: false,
+    result: null,
+  };
+}
+
+function initialFighter(info: FighterInfo): FighterState {
+  return {
+    ...info,
+    ready: false,
+    report: null,
+    reading: null,
+    turnEnd: null,
+    feed: [],
+    commands: 0,
+    openRequests: 0,
+    lastReply: null,
+    hasBeenAnswered: false,
+    message: null,
+    usage: NO_USAGE,
+    lostSeconds: 0,
+    poll: null,
+    activeAt: -Infinity,
+    exit: null,
+    end: null,
+    verification: null,
+  };
+}
+
+/** Seconds since the bell, and 0 before it. */
+export function elapsed(state: State, t: number): number {
+  return state.bell === null ? 0 : Math.max(0, Math.round((t - state.bell) * 1000) / 1000);
+}
+
+export function tokensOf(usage: Usage): number {
+  return usage.input + usage.cacheWrite + usage.cacheRead + usage.output;
+}
+
+/** A sum has a price only if every part that used tokens has one. */
+export function addUsage(a: Usage, b: Usage): Usage {
+  if (tokensOf(b) === 0) return a;
+  if (tokensOf(a) === 0) return b;
+  return {
+    input: a.input + b.input,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    cacheRead: a.cacheRead + b.cacheRead,
+    output: a.output + b.output,
+    usd: a.usd === null || b.usd === null ? null : a.usd + b.usd,
+  };
+}
+
+export function runningCommands(fighter: FighterState): FeedEntry[] {
+  return fighter.feed.filter((entry) => entry.kind === 'command' && !entry.ended);
+}

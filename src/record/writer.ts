@@ -1,0 +1,115 @@
+import { closeSync, mkdirSync, openSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { causeOf, InputError } from '../input/error.ts';
+import type { Battle, Size } from '../model/battle.ts';
+import type { Timed } from '../model/events.ts';
+import { toJson } from '../model/format.ts';
+import type { Result } from '../model/result.ts';
+import { formatStep, type Step } from './timing.ts';
+
+/** Writes a record as the battle runs, so that a crash leaves one that opens. */
+export class RecordWriter {
+  private readonly files = new Map<string, { fd: number; chunks: Buffer[] }>();
+  private readonly lastStep = new Map<string, number>();
+  /** Times count from the bell, so the events before it wait here until it rings. */
+  private early: Timed[] = [];
+  private bell: number | undefined;
+  private flushing: NodeJS.Immediate | undefined;
+
+  constructor(
+    readonly folder: string,
+    battle: Battle,
+    size: Size,
+    private readonly onError: (error: Error) => void,
+  ) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // Exclusive, so that two battles given the same folder at once cannot both take it.
+      writeFileSync(join(folder, 'battle.json'), `${toJson(battle, 2)}\n`, { flag: 'wx' });
+    } catch (error) {
+      throw new InputError(`cannot write a record in ${folder}: ${causeOf(error)}. Choose another folder with --out.`);
+    }
+    this.append('events.jsonl', '');
+    for (const { name } of battle.fighters) {
+      // scriptreplay skips the first line of a log, where script writes its header.
+      const header = `Script started on ${battle.started} [COLUMNS="${size.cols}" LINES="${size.rows}"]\n`;
+      this.append(`${name}.out`, header);
+      this.append(`${name}.in`, header);
+      this.append(`${name}.timing`, `H 0.000000 COLUMNS ${size.cols}\nH 0.000000 LINES ${size.rows}\n`);
+    }
+    this.flush();
+  }
+
+  event(event: Timed): void {
+    this.early.push(event);
+    if (event.type === 'bell') this.bell = event.t;
+    if (this.bell !== undefined) this.writeEarly(this.bell);
+  }
+
+  bytes(fighter: string, stream: 'in' | 'out', t: number, bytes: Buffer): void {
+    this.append(`${fighter}.${stream}`, bytes);
+    this.step(fighter, { t, stream, length: bytes.length });
+  }
+
+  step(fighter: string, step: Step): void {
+    this.append(`${fighter}.timing`, formatStep(step, this.lastStep.get(fighter) ?? 0));
+    this.lastStep.set(fighter, step.t);
+  }
+
+  /** All that one turn of the event loop appends to a file goes in one write. */
+  append(name: string, data: Buffer | string): void {
+    this.guard(() => {
+      if (!this.files.has(name)) this.files.set(name, { fd: openSync(join(this.folder, name), 'w'), chunks: [] });
+      this.files.get(name)?.chunks.push(typeof data === 'string' ? Buffer.from(data) : data);
+    });
+    this.flushing ??= setImmediate(() => this.flush());
+  }
+
+  close(result: Result): void {
+    this.writeEarly(this.early.at(-1)?.t ?? 0);
+    this.flush();
+    for (const { fd } of this.files.values()) closeSync(fd);
+    this.files.clear();
+    const file = join(this.folder, 'result.json');
+    this.guard(() => {
+      writeFileSync(`${file}.part`, `${toJson(result, 2)}\n`);
+      renameSync(`${file}.part`, file);
+    });
+  }
+
+  private writeEarly(zero: number): void {
+    for (const { t, ...event } of this.early.splice(0)) {
+      this.append('events.jsonl', `${toJson({ t: Number((t - zero).toFixed(6)), ...event })}\n`);
+    }
+  }
+
+  private flush(): void {
+    clearImmediate(this.flushing);
+    this.flushing = undefined;
+    for (const { fd, chunks } of this.files.values()) {
+      if (chunks.length > 0) this.guard(() => writeFileSync(fd, Buffer.concat(chunks.splice(0))));
+    }
+  }
+
+  private guard(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.onError(error as Error);
+    }
+  }
+}
+
+/** A record gets a folder of its own, so nothing is ever overwritten. */
+export function assertVacant(folder: string): void {
+  let names: string[];
+  try {
+    names = readdirSync(folder);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
+    throw new InputError(`cannot use ${folder} for the record: ${causeOf(error)}. Choose another folder with --out.`);
+  }
+  if (names.length === 0) return;
+  const problem = names.includes('battle.json') ? 'already holds a record' : 'is not empty';
+  throw new InputError(`${folder} ${problem}. Give --out a new or empty folder.`);
+}

@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { causeOf, InputError } from '../input/error.ts';
+import { readText } from '../input/files.ts';
+import { PROMPTS } from '../input/paths.ts';
+import { suggest } from '../input/suggest.ts';
+import { DEFAULTS, readSettings, type Settings } from './settings.ts';
+
+/** A folder of hidden tests whose test.sh writes the score, or a command that passes or fails. */
+export type Verifier = { tests: string } | { command: string };
+
+export interface Scenario extends Settings {
+  name: string;
+  /** Null for a scenario made on the spot. */
+  folder: string | null;
+  task: string;
+  workspace: string | null;
+  solution: string | null;
+  verifier: Verifier | null;
+}
+
+export const BLANK_SCENARIO: Scenario = {
+  ...DEFAULTS,
+  name: 'custom',
+  folder: null,
+  task: '',
+  workspace: null,
+  solution: null,
+  verifier: null,
+};
+
+export function builtInNames(): string[] {
+  return readdirSync(PROMPTS)
+    .filter((name) => existsSync(join(PROMPTS, name, 'instruction.md')))
+    .sort();
+}
+
+/** `name` is a built-in scenario's, or a folder. `./NAME` is always a folder. */
+export function loadScenario(name: string): Scenario {
+  const builtIn = builtInNames().find((known) => known === name || (known === name.toLowerCase() && !existsSync(name)));
+  const folder = builtIn ? join(PROMPTS, builtIn) : resolve(name);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`"${name}" is not a built-in scenario or a folder. ${suggest(name, builtInNames())}`);
+  }
+  const instruction = find(folder, 'instruction.md');
+  if (!instruction) throw new InputError(`${folder} is not a scenario: it has no instruction.md with the task.`);
+
+  const [settings, tests, solution] = ['task.toml', 'tests', 'solution'].map((part) => find(folder, part));
+  if (tests) expect(tests, 'test.sh', 'writes the score');
+  if (solution) expect(solution, 'solve.sh', 'solves the task');
+  return {
+    ...(settings ? readSettings(settings) : DEFAULTS),
+    name: basename(folder),
+    folder,
+    task: readText(instruction),
+    workspace: find(folder, 'workspace'),
+    solution: solution ?? null,
+    verifier: tests ? { tests } : null,
+  };
+}
+
+/** Covers all that decides a score: the task, the starting files and the verifier. */
+export function hashScenario({ task, workspace, verifier }: Scenario): string {
+  const hash = createHash('sha256').update(
+    JSON.stringify([task, verifier && 'command' in verifier && verifier.command]),
+  );
+  const add = (path: string, label: string) => {
+    const stats = lstatSync(path);
+    hash.update(`\0${label}\0`);
+    if (stats.isDirectory()) for (const name of readdirSync(path).sort()) add(join(path, name), `${label}/${name}`);
+    else if (stats.isFile()) hash.update(readFileSync(path));
+    else if (stats.isSymbolicLink()) hash.update(readlinkSync(path));
+  };
+  try {
+    if (workspace) add(`${workspace}/.`, 'workspace');
+    if (verifier && 'tests' in verifier) add(`${verifier.tests}/.`, 'tests');
+  } catch (error) {
+    throw new InputError(`cannot read ${(error as NodeJS.ErrnoException).path}: ${causeOf(error)}.`);
+  }
+  return `sha256:${hash.digest('hex')}`;
+}
+
+/** A folder made on macOS or Windows may spell its names in any case. */
+function find(folder: string, name: string): string | null {
+  const found = existsSync(join(folder, name))
+    ? name
+    : readdirSync(folder).find((entry) => entry.toLowerCase() === name);
+  return found ? join(folder, found) : null;
+}
+
+function expect(folder: string, script: string, purpose: string): void {
+  if (!existsSync(join(folder, script)))
+    throw new InputError(`${folder} has no ${script}. Add the script that ${purpose}, under exactly that name.`);
+}

@@ -1,0 +1,77 @@
+import type { IBufferCell } from '@xterm/headless';
+import styles from 'ansi-styles';
+import { coreOf } from './internals.ts';
+import type { Terminal } from './terminal.ts';
+
+/** As chalk counts: none, 16 colours, 256, or any. */
+export type ColourLevel = 0 | 1 | 2 | 3;
+
+export interface Viewport {
+  /** The column of the user's terminal at which each row starts, from 0. */
+  left: number;
+  cols: number;
+  rows: number;
+  level: ColourLevel;
+}
+
+/**
+ * The screen as rows to print, each exactly `cols` wide and made of text and colours alone.
+ * A viewport shorter than the screen shows the rows that end at the last one in use.
+ */
+export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
+  const buffer = terminal.xterm.buffer.active;
+  const top = buffer.baseY + firstRow(terminal, viewport.rows);
+  const cursorY = coreOf(terminal.xterm).coreService.isCursorHidden ? -1 : buffer.baseY + buffer.cursorY;
+  const cell = buffer.getNullCell();
+
+  return Array.from({ length: viewport.rows }, (_, index) => {
+    const line = buffer.getLine(top + index);
+    const cursorX = top + index === cursorY ? buffer.cursorX : -1;
+    let row = '';
+    let current = '';
+    for (let x = 0; x < viewport.cols;) {
+      const exists = x < terminal.xterm.cols && line?.getCell(x, cell);
+      const style = exists ? styleOf(cell, x === cursorX, viewport.level) : '';
+      if (style !== current) row += `\x1b[0${(current = style)}m`;
+      const width = exists ? cell.getWidth() : 0;
+      const fits = width > 0 && x + width <= viewport.cols;
+      const chars = (fits && cell.getChars()) || ' ';
+      x += fits ? width : 1;
+      row += chars.length > 1 || width > 1 ? anchored(chars, viewport.left + x) : chars;
+    }
+    return current ? `${row}\x1b[0m` : row;
+  });
+}
+
+function firstRow(terminal: Terminal, rows: number): number {
+  if (rows >= terminal.xterm.rows) return 0;
+  return Math.max(0, terminal.lines().findLastIndex((line) => line !== '') + 1 - rows);
+}
+
+/** Terminals disagree on the width of emoji and joined characters, so the cursor is placed anew after one. */
+function anchored(chars: string, nextColumn: number): string {
+  return `${chars}\x1b[${nextColumn + 1}G`;
+}
+
+function styleOf(cell: IBufferCell, isCursor: boolean, level: ColourLevel): string {
+  if (cell.isAttributeDefault()) return isCursor ? ';7' : '';
+  return (
+    (cell.isBold() ? ';1' : '') +
+    (cell.isDim() ? ';2' : '') +
+    (cell.isItalic() ? ';3' : '') +
+    (cell.isUnderline() ? ';4' : '') +
+    (Boolean(cell.isInverse()) !== isCursor ? ';7' : '') +
+    (cell.isInvisible() ? ';8' : '') +
+    (cell.isStrikethrough() ? ';9' : '') +
+    (level === 0 || cell.isFgDefault() ? '' : colour(30, cell.getFgColor(), cell.isFgRGB(), level)) +
+    (level === 0 || cell.isBgDefault() ? '' : colour(40, cell.getBgColor(), cell.isBgRGB(), level))
+  );
+}
+
+function colour(base: 30 | 40, value: number, isRgb: boolean, level: ColourLevel): string {
+  const rgb = [value >> 16, (value >> 8) & 255, value & 255] as const;
+  if (isRgb && level === 3) return `;${base + 8};2;${rgb.join(';')}`;
+  const index = isRgb ? styles.rgbToAnsi256(...rgb) : value;
+  if (index >= 16 && level >= 2) return `;${base + 8};5;${index}`;
+  return `;${styles.ansi256ToAnsi(index) + base - 30}`;
+}

@@ -1,0 +1,51 @@
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import xterm from '@xterm/headless';
+import type { Size } from '../model/battle.ts';
+import { boundRepeats, coreOf } from './internals.ts';
+
+const SCROLLBACK = 2000;
+
+/** A fighter's screen. Its bytes become cells here, and only cells or cleaned text go on to the user. */
+export class Terminal {
+  readonly xterm: xterm.Terminal;
+  /** Counts changes, so that a painter can tell when there was none. */
+  revision = 0;
+
+  constructor({ cols, rows }: Size) {
+    this.xterm = new xterm.Terminal({
+      cols,
+      rows,
+      scrollback: SCROLLBACK,
+      allowProposedApi: true,
+      logLevel: 'off',
+      windowOptions: { getWinSizeChars: true },
+    });
+    this.xterm.loadAddon(new Unicode11Addon());
+    this.xterm.unicode.activeVersion = '11';
+    boundRepeats(this.xterm);
+  }
+
+  /** Synchronous, so a flood cannot pile up in memory: the next bytes are read only when these are on the screen. */
+  write(bytes: Uint8Array | string): void {
+    coreOf(this.xterm).writeSync(bytes);
+    this.revision++;
+  }
+
+  resize({ cols, rows }: Size): void {
+    this.xterm.resize(cols, rows);
+    this.revision++;
+  }
+
+  /** The rows of the screen, without the spaces at their ends. */
+  lines(): string[] {
+    const buffer = this.xterm.buffer.active;
+    const row = (y: number) => buffer.getLine(buffer.baseY + y)?.translateToString(true) ?? '';
+    return Array.from({ length: this.xterm.rows }, (_, y) => row(y).replace(/ +$/, ''));
+  }
+
+  /** The last words at or above the cursor: what a program that waits for input has asked. */
+  prompt(): string {
+    const upToCursor = this.lines().slice(0, this.xterm.buffer.active.cursorY + 1);
+    return upToCursor.findLast((line) => line !== '')?.trim() ?? '';
+  }
+}
