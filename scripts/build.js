@@ -14,6 +14,8 @@ await build({
   mainFields: ['module', 'main'],
   minifySyntax: true,
   minifyWhitespace: true,
+  // Node prints the line at fault in a crash.
+  lineLimit: 160,
   external: ['node-pty', 'react-devtools-core'],
   // React's development build keeps a record of every render.
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },

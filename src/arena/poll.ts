@@ -1,4 +1,5 @@
 import { cpus } from 'node:os';
+import { processes } from 'systeminformation/linux/processes';
 import type { Load } from '../model/events.ts';
 import type { Occupant } from './occupant.ts';
 import { readProc } from './proc.ts';
@@ -20,7 +21,6 @@ interface HostProcess {
 
 /** Each occupant's processes, or null where the poll failed. That is never news of a death: exits come as events. */
 export async function pollLoads(occupants: Occupant[]): Promise<(Load | null)[]> {
-  const { processes } = await import('systeminformation/processes');
   const list: HostProcess[] = (await processes().catch(() => undefined))?.list ?? [];
   return occupants.map((occupant) => loadOf(occupant, list));
 }

@@ -12,6 +12,8 @@ export class Commands {
   /** The id of the command that each process runs. */
   private readonly running = new Map<number, string>();
   private awaited: { id: string; script: string }[] = [];
+  /** The commands of which it is not yet known how they ended. */
+  private readonly unsettled = new Set<string>();
   private count = 0;
 
   constructor(
@@ -20,8 +22,15 @@ export class Commands {
   ) {}
 
   hook({ sighting, script }: HookNews): void {
+    if (sighting.type === 'command-end') return this.settle(sighting.id, sighting.ok);
+    if (sighting.type === 'command') this.unsettled.add(sighting.id);
     if (sighting.type === 'command' && script) {
       this.awaited = [...this.awaited.slice(-MAX_AWAITED), { id: sighting.id, script: script.slice(0, MATCH_LENGTH) }];
+    }
+    if (sighting.type === 'turn-end') {
+      // A command that the agent refused to run gets no hook for its end.
+      const running = new Set(this.running.values());
+      for (const id of this.unsettled) if (!running.has(id) && this.unsettled.delete(id)) this.observe({ type: 'command-end', id, ok: null });
     }
     this.observe(sighting);
   }
@@ -34,6 +43,7 @@ export class Commands {
     this.end(line.pid, true);
     const id = String(++this.count);
     this.running.set(line.pid, id);
+    this.unsettled.add(id);
     this.observe({ type: 'command', id, text: line.argv.map(quote).join(' ').slice(0, MAX_TEXT) });
   }
 
@@ -47,8 +57,15 @@ export class Commands {
 
   private end(pid: number, ok: boolean): void {
     const id = this.running.get(pid);
-    if (id !== undefined) this.observe({ type: 'command-end', id, ok });
+    if (id !== undefined) this.settle(id, ok);
     this.running.delete(pid);
+  }
+
+  /** The first word on how it ended stands: one agent follows its failure hook with the one for success. */
+  private settle(id: string, ok: boolean | null): void {
+    if (!this.unsettled.has(id)) return;
+    if (ok !== null) this.unsettled.delete(id);
+    this.observe({ type: 'command-end', id, ok });
   }
 }
 

@@ -1,4 +1,3 @@
-import { pollLoads } from '../arena/poll.ts';
 import { findReader } from '../arena/readers.ts';
 import type { Corner } from './corner.ts';
 
@@ -13,6 +12,7 @@ export function watchProcesses(corners: Corner[]): () => void {
   let isOver = false;
 
   async function poll(): Promise<void> {
+    const { pollLoads } = await import('../arena/poll.ts');
     const polled = live();
     const loads = polled.length > 0 ? await pollLoads(polled.map(({ occupant }) => occupant!)) : [];
     if (isOver) return;

@@ -38,7 +38,7 @@ export function claude(model: string | null): Fighter {
         ANTHROPIC_AUTH_TOKEN: PLACEHOLDER_KEY,
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
         CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
-        CLAUDE_CODE_DISABLE_TERMINAL_TITLE: '1',
+        // CLAUDE_CODE_DISABLE_TERMINAL_TITLE must stay unset: it also turns the status reports off.
         CLAUDE_CODE_DISABLE_MOUSE: '1',
       },
     },

@@ -44,7 +44,7 @@ export function readHook(raw: unknown, tellsExit: boolean): HookNews | undefined
 }
 
 function describe({ tool_name: tool, tool_input: input }: Payload): string {
-  if (tool === 'Bash') return input.command ?? '';
+  if (tool === 'Bash') return (input.command ?? '').replace(/ ?\\\n\s*/g, ' ');
   const patched = [...(input.command ?? '').matchAll(/^\*\*\* (?:Add|Update|Delete) File: (.*)$/gm)].map(
     ([, file]) => file,
   );
