@@ -1,7 +1,8 @@
 // Draws an emulator's screen as an SVG picture.
 const [CELL_WIDTH, CELL_HEIGHT, MARGIN] = [9, 19, 12];
 const [FOREGROUND, BACKGROUND] = ['#d8dee9', '#14171f'];
-const BASE = '1b1e27 f2777a 8fd694 f0c674 7aa6f7 d497f0 6fd3e0 d8dee9 6b7385 f2777a 8fd694 f0c674 7aa6f7 d497f0 6fd3e0 ffffff';
+const BASE =
+  '1b1e27 f2777a 8fd694 f0c674 7aa6f7 d497f0 6fd3e0 d8dee9 6b7385 f2777a 8fd694 f0c674 7aa6f7 d497f0 6fd3e0 ffffff';
 
 const hex = (...parts) => `#${parts.map((part) => part.toString(16).padStart(2, '0')).join('')}`;
 
@@ -18,7 +19,10 @@ function styleOf(cell) {
     cell.isBgDefault() ? BACKGROUND : colour(cell.getBgColor(), cell.isBgRGB()),
   ];
   const [fill, back] = cell.isInverse() ? colours.reverse() : colours;
-  return { back, text: `fill="${fill}"${cell.isBold() ? ' font-weight="bold"' : ''}${cell.isDim() ? ' opacity=".6"' : ''}` };
+  return {
+    back,
+    text: `fill="${fill}"${cell.isBold() ? ' font-weight="bold"' : ''}${cell.isDim() ? ' opacity=".6"' : ''}`,
+  };
 }
 
 function drawRow(line, y) {
@@ -34,7 +38,9 @@ function drawRow(line, y) {
     const inked = cells.filter(({ char }) => char);
     const chars = inked.map(({ char }) => char.replace(/[&<]/, (unsafe) => `&#${unsafe.charCodeAt(0)};`)).join('');
     const place = `x="${inked.map((cell) => cell.x * CELL_WIDTH).join(' ')}" y="${y * CELL_HEIGHT + 15}"`;
-    return (back === BACKGROUND ? '' : `<rect ${box} fill="${back}"/>`) + (chars && `<text ${place} ${text}>${chars}</text>`);
+    return (
+      (back === BACKGROUND ? '' : `<rect ${box} fill="${back}"/>`) + (chars && `<text ${place} ${text}>${chars}</text>`)
+    );
   });
 }
 

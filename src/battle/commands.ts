@@ -30,7 +30,8 @@ export class Commands {
     if (sighting.type === 'turn-end') {
       // A command that the agent refused to run gets no hook for its end.
       const running = new Set(this.running.values());
-      for (const id of this.unsettled) if (!running.has(id) && this.unsettled.delete(id)) this.observe({ type: 'command-end', id, ok: null });
+      for (const id of this.unsettled)
+        if (!running.has(id) && this.unsettled.delete(id)) this.observe({ type: 'command-end', id, ok: null });
     }
     this.observe(sighting);
   }

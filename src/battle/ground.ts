@@ -3,6 +3,7 @@ import { Arena } from '../arena/arena.ts';
 import { Venue } from '../arena/venue.ts';
 import { HOME, type Mount, type Program, TASK, WORKSPACE } from '../model/arena.ts';
 import type { Size } from '../model/battle.ts';
+import { reserveFolder } from '../record/folder.ts';
 import type { Verifier } from '../scenario/scenario.ts';
 import { importScripts } from '../workspace/scripts.ts';
 import { Corner } from './corner.ts';
@@ -24,11 +25,12 @@ export interface Ground {
 
 export async function layGround(plan: Plan, journal: Journal, size: Size): Promise<Ground> {
   const { scenario, mounts, env } = plan;
-  const releases: (() => Promise<void>)[] = [];
+  const releases: (() => unknown)[] = [];
   const clear = async () => {
     for (const release of releases.splice(0).reverse()) await release();
   };
   try {
+    releases.push(reserveFolder(plan.folder));
     const venue = new Venue({ mounts, env, hidden: [plan.folder, ...(scenario.folder ? [scenario.folder] : [])] });
     releases.push(() => venue.close());
     const start = scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder();

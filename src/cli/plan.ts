@@ -8,7 +8,7 @@ import { readText } from '../input/files.ts';
 import { suggest } from '../input/suggest.ts';
 import type { Size } from '../model/battle.ts';
 import { defaultFolder, newId } from '../record/store.ts';
-import { assertVacant } from '../record/writer.ts';
+import { assertVacant } from '../record/folder.ts';
 import { BLANK_SCENARIO, loadScenario, type Scenario } from '../scenario/scenario.ts';
 import { parseEnv, parseMount } from './grants.ts';
 import { resolve } from 'node:path';

@@ -8,7 +8,12 @@ import { readHook } from './hooks.ts';
 const VERSION = '0.177.4';
 const HOOKS = ['PreToolUse', 'PostToolUse', 'Stop'];
 /** Asked for one of these models, Codex offers the next in a dialog, unless told that the offer was seen. */
-const MIGRATIONS = { 'gpt-5.5': 'gpt-6-sol', 'gpt-5.6-sol': 'gpt-6-sol', 'gpt-5.6-terra': 'gpt-6-sol', 'gpt-5.6-luna': 'gpt-6-luna' };
+const MIGRATIONS = {
+  'gpt-5.5': 'gpt-6-sol',
+  'gpt-5.6-sol': 'gpt-6-sol',
+  'gpt-5.6-terra': 'gpt-6-sol',
+  'gpt-5.6-luna': 'gpt-6-luna',
+};
 const TARGET = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-unknown-linux-musl`;
 
 export function codex(model: string | null): Fighter {

@@ -11,15 +11,17 @@ export type Decision = Pick<Result, 'outcome' | 'winner' | 'decidedBy' | 'reason
 export function judge(state: State): Result {
   const { battle } = state;
   const fighters = state.fighters.map((fighter) => resultOf(state, fighter));
+  const { reason, ...decision } = decide(state, fighters);
   return {
     format: battle.format,
     scenario: battle.scenario.name,
     mode: battle.mode,
     scripted: battle.scripted,
     assisted: state.assisted,
-    ...decide(state, fighters),
-    warnings: state.warnings,
+    ...decision,
     baseline: state.baseline?.outcome?.score ?? null,
+    reason,
+    warnings: state.warnings,
     fighters,
   };
 }

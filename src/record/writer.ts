@@ -1,10 +1,10 @@
-import { closeSync, mkdirSync, openSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { causeOf, InputError } from '../input/error.ts';
 import type { Battle, Size } from '../model/battle.ts';
 import type { Timed } from '../model/events.ts';
 import { toJson } from '../model/format.ts';
 import type { Result } from '../model/result.ts';
+import { unusable } from './folder.ts';
 import { formatStep, type Step } from './timing.ts';
 
 /** Writes a record as the battle runs, so that a crash leaves one that opens. */
@@ -23,11 +23,10 @@ export class RecordWriter {
     private readonly onError: (error: Error) => void,
   ) {
     try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
       // Exclusive, so that two battles given the same folder at once cannot both take it.
       writeFileSync(join(folder, 'battle.json'), `${toJson(battle, 2)}\n`, { flag: 'wx' });
     } catch (error) {
-      throw new InputError(`cannot write a record in ${folder}: ${causeOf(error)}. Choose another folder with --out.`);
+      throw unusable(folder, error);
     }
     this.append('events.jsonl', '');
     for (const { name } of battle.fighters) {
@@ -98,18 +97,4 @@ export class RecordWriter {
       this.onError(error as Error);
     }
   }
-}
-
-/** A record gets a folder of its own, so nothing is ever overwritten. */
-export function assertVacant(folder: string): void {
-  let names: string[];
-  try {
-    names = readdirSync(folder);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return;
-    throw new InputError(`cannot use ${folder} for the record: ${causeOf(error)}. Choose another folder with --out.`);
-  }
-  if (names.length === 0) return;
-  const problem = names.includes('battle.json') ? 'already holds a record' : 'is not empty';
-  throw new InputError(`${folder} ${problem}. Give --out a new or empty folder.`);
 }

@@ -1,0 +1,18 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // React as it ships: its development build keeps a record of every render.
+  oxc: { jsx: { development: false } },
+  test: {
+    include: ['test/**/*.test.js'],
+    env: { NODE_ENV: 'production' },
+    globalSetup: 'test/support/global.js',
+    setupFiles: 'test/support/seed.js',
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Most tests wait for a program, so a few more of them than there are cores can run at once.
+    maxWorkers: 3,
+    maxConcurrency: 3,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+  },
+});
