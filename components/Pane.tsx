@@ -3,6 +3,7 @@ import { clean, formatBytes, formatClock, formatSeconds, formatTokens, plural } 
 import { describeEnd } from '../src/model/scoreboard.ts';
 import { type FighterState, type State, tokensOf } from '../src/model/state.ts';
 import { statusOf } from '../src/model/status.ts';
+import { endOf } from '../src/model/verdict.ts';
 import { feedLines, processLines } from './drawers.ts';
 import { Frame, type Section } from './Frame.tsx';
 import type { PaneLayout, View } from './layout.ts';
@@ -17,23 +18,22 @@ interface Props {
 
 /** The frame around one fighter. Its terminal is left blank, for the painter to fill. */
 export function Pane({ state, now, view, layout }: Props) {
-  const { seat, width, terminal, drawerRows } = layout;
+  const { seat, width, terminal, drawers } = layout;
   const fighter = state.fighters[seat]!;
   const paint = seatColour(seat);
-  const room = { width: width - 4, rows: drawerRows };
   const title = paint.bold(clean(fighter.name)) + chalk.dim(subtitle(fighter));
   const screen: Section = { title, aside: statusLabel(state, fighter, now), lines: [], rows: terminal.rows };
-  const drawer: Section = {
-    title: chalk.dim(view.drawer),
-    lines: view.drawer === 'processes' ? processLines(fighter, room) : feedLines(state, fighter, now, room),
-    rows: drawerRows,
-  };
+  const below = drawers.map(({ kind, rows }) => {
+    const room = { width: width - 4, rows };
+    const lines = kind === 'processes' ? processLines(fighter, room) : feedLines(state, fighter, now, room);
+    return { title: chalk.dim(kind), lines, rows };
+  });
   return (
     <Frame
       width={width}
       border={seat === view.focus && state.fighters.length > 1 ? 'heavy' : 'light'}
       paint={paint}
-      sections={drawerRows > 0 ? [screen, drawer] : [screen]}
+      sections={[screen, ...below]}
       footer={chalk.dim(gauges(fighter).join(' · '))}
     />
   );
@@ -48,7 +48,7 @@ function statusLabel(state: State, fighter: FighterState, now: number): string {
   const status = statusOf(state, fighter, now);
   const { end, exit } = fighter;
   if (end) {
-    const words = describeEnd({ end: end.end, exit: exit ?? { code: null, signal: null } });
+    const words = describeEnd({ end: endOf(state, fighter), exit: exit ?? { code: null, signal: null } });
     return (status.is === 'done' ? chalk.bold : chalk.red)(
       `${status.is === 'done' ? '■' : '✗'} ${words} ${formatSeconds(end.seconds)}`,
     );
@@ -59,6 +59,10 @@ function statusLabel(state: State, fighter: FighterState, now: number): string {
       return chalk.yellow.bold(`◆ waiting: ${clean(status.on)} ${formatClock(now - status.since)}`);
     case 'stuck':
       return chalk.red.bold(`▲ stuck ${formatClock(now - status.since)}`);
+    case 'stopped':
+      return chalk.red.bold(`‖ stopped ${formatClock(now - status.since)}`);
+    case 'done':
+      return chalk.bold('■ standing');
     case 'working':
       return chalk.green('● working');
     default:

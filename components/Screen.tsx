@@ -3,9 +3,10 @@ import { Box } from 'ink';
 import stringWidth from 'string-width';
 import type { Size } from '../src/model/battle.ts';
 import type { State } from '../src/model/state.ts';
+import { floorPanel } from './floor.ts';
 import { Frame } from './Frame.tsx';
 import { Header } from './Header.tsx';
-import { type Layout, layOut, type View } from './layout.ts';
+import { isRoomy, type Layout, layOut, type View } from './layout.ts';
 import { Line } from './Line.tsx';
 import { Pane } from './Pane.tsx';
 import { helpPanel, type Panel, verdictCard } from './panels.ts';
@@ -20,13 +21,21 @@ export interface Scene {
 }
 
 export function composeScene(state: State, now: number, view: View, window: Size): Scene {
-  const card = state.result && !view.zoom ? verdictCard(state.result, window.cols - 4, window.rows >= 36) : undefined;
-  const whole = view.help ? helpPanel() : card;
+  const { mode } = state.battle;
+  const floor = mode === 'race' || window.rows < 16 ? undefined : floorPanel(state, window.cols - 4, isRoomy(window));
+  const card = state.result && !view.zoom ? verdictCard(state.result, window.cols - 4, isRoomy(window)) : undefined;
+  const whole = view.help ? helpPanel() : (card ?? floor);
   const panel = whole && {
     ...whole,
-    lines: whole.lines.slice(0, Math.max(0, window.rows - (window.rows >= 36 ? 6 : 4))),
+    lines: whole.lines.slice(0, Math.max(0, window.rows - (isRoomy(window) ? 6 : 4))),
   };
-  const layout = layOut(window, state.fighters.length, view, panel ? panel.lines.length + 2 : 0);
+  const rowsOf = (shown?: Panel) => (shown ? shown.lines.length + 2 : 0);
+  const layout = layOut(window, view, {
+    fighters: state.fighters.length,
+    mode,
+    usualPanelRows: rowsOf(floor),
+    panelRows: rowsOf(panel),
+  });
   return { state, now, view, layout, panel };
 }
 

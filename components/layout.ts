@@ -1,4 +1,4 @@
-import type { Size } from '../src/model/battle.ts';
+import type { Mode, Size } from '../src/model/battle.ts';
 
 /** The least that is worth a pane of its own. Below it, only the focused fighter is shown. */
 const LEAST: Size = { cols: 38, rows: 5 };
@@ -12,8 +12,14 @@ const BORDER = 2;
 export interface View {
   focus: number;
   zoom: boolean;
-  drawer: 'commands' | 'processes';
+  /** The other of the two drawers, in place of the one that the mode starts with. */
+  swapDrawer: boolean;
   help: boolean;
+}
+
+export interface Drawer {
+  kind: 'commands' | 'processes';
+  rows: number;
 }
 
 export interface PaneLayout {
@@ -21,7 +27,7 @@ export interface PaneLayout {
   width: number;
   /** Where the painter puts the fighter's screen. */
   terminal: Size & { left: number; top: number };
-  drawerRows: number;
+  drawers: Drawer[];
 }
 
 export interface Layout {
@@ -33,46 +39,69 @@ export interface Layout {
   pty: Size;
 }
 
-export function layOut(window: Size, count: number, view: View, panelRows: number): Layout {
-  const headerRows = window.rows >= TALL ? 3 : 1;
-  const area = { cols: window.cols, rows: window.rows - headerRows - 1 };
-  const across = view.zoom ? undefined : bestAcross(area, count);
-  const seats = across ? Array.from({ length: count }, (_, seat) => seat) : [view.focus];
-  const [columns, rows] = [across ?? 1, Math.ceil(seats.length / (across ?? 1))];
-  const pty = terminalIn(area, columns, rows);
+export interface Contents {
+  fighters: number;
+  mode: Mode;
+  /** The rows below the panes that are taken all through the battle, and those that are taken now. */
+  usualPanelRows: number;
+  panelRows: number;
+}
 
-  const width = Math.floor(area.cols / columns);
-  const height = Math.floor((area.rows - panelRows) / rows);
-  const drawerRows = view.drawer === 'processes' && height >= 8 ? Math.floor(height / 2) - 1 : usualDrawer(height);
+export function layOut(window: Size, view: View, { fighters, mode, usualPanelRows, panelRows }: Contents): Layout {
+  const headerRows = isRoomy(window) ? 3 : 1;
+  const free = window.rows - headerRows - 1;
+  const terminalIn = (columns: number, rows: number) => {
+    const height = Math.floor((free - usualPanelRows) / rows);
+    return inside(Math.floor(window.cols / columns), height, drawersFor(mode, height, false));
+  };
+  const across = view.zoom ? undefined : bestAcross(fighters, terminalIn);
+  const seats = across ? Array.from({ length: fighters }, (_, seat) => seat) : [view.focus];
+  const [columns, rows] = [across ?? 1, Math.ceil(seats.length / (across ?? 1))];
+  const pty = terminalIn(columns, rows);
+
+  const width = Math.floor(window.cols / columns);
+  const height = Math.floor((free - panelRows) / rows);
+  const drawers = drawersFor(mode, height, view.swapDrawer);
   const grid = Array.from({ length: height > BORDER ? rows : 0 }, (_, row) =>
     seats.slice(row * columns, (row + 1) * columns).map((seat, column) => ({
       seat,
       width,
-      drawerRows,
-      terminal: { left: column * width + 1, top: headerRows + row * height + 1, ...inside(width, height, drawerRows) },
+      drawers,
+      terminal: { left: column * width + 1, top: headerRows + row * height + 1, ...inside(width, height, drawers) },
     })),
   );
   return { window, headerRows, grid, pty: { cols: Math.max(pty.cols, 10), rows: Math.max(pty.rows, 2) } };
 }
 
+export function isRoomy(window: Size): boolean {
+  return window.rows >= TALL;
+}
+
 /** How many panes side by side bring each terminal nearest to the usual size. */
-function bestAcross(area: Size, count: number): number | undefined {
+function bestAcross(count: number, terminalIn: (columns: number, rows: number) => Size): number | undefined {
   const options = Array.from({ length: count }, (_, index) => count - index)
-    .map((across) => ({ across, ...terminalIn(area, across, Math.ceil(count / across)) }))
+    .map((across) => ({ across, ...terminalIn(across, Math.ceil(count / across)) }))
     .filter(({ cols, rows }) => cols >= LEAST.cols && rows >= LEAST.rows);
   const fit = ({ cols, rows }: Size) => Math.min(cols / USUAL.cols, rows / USUAL.rows);
   return options.toSorted((a, b) => fit(b) - fit(a))[0]?.across;
 }
 
-function terminalIn(area: Size, columns: number, rows: number): Size {
-  const height = Math.floor(area.rows / rows);
-  return inside(Math.floor(area.cols / columns), height, usualDrawer(height));
+/** A duel is about processes, so it shows them from the start: above the commands, where there is room for both. */
+function drawersFor(mode: Mode, height: number, swap: boolean): Drawer[] {
+  const rows = Math.min(Math.round(height / 5), 8);
+  if (height < 10 && !(swap && height >= 8)) return [];
+  if (mode !== 'duel')
+    return [swap ? { kind: 'processes', rows: Math.floor(height / 2) - 1 } : { kind: 'commands', rows }];
+  if (swap) return [{ kind: 'commands', rows }];
+  return height < 26
+    ? [{ kind: 'processes', rows }]
+    : [
+        { kind: 'processes', rows: rows - 2 },
+        { kind: 'commands', rows: 3 },
+      ];
 }
 
-function usualDrawer(height: number): number {
-  return height < 10 ? 0 : Math.min(Math.round(height / 5), 8);
-}
-
-function inside(width: number, height: number, drawerRows: number): Size {
-  return { cols: Math.max(0, width - BORDER), rows: Math.max(0, height - BORDER - (drawerRows && drawerRows + 1)) };
+function inside(width: number, height: number, drawers: Drawer[]): Size {
+  const taken = drawers.reduce((sum, { rows }) => sum + rows + 1, BORDER);
+  return { cols: Math.max(0, width - BORDER), rows: Math.max(0, height - taken) };
 }

@@ -43,7 +43,7 @@ function loadOf(occupant: Occupant, list: HostProcess[]): Load | null {
     },
     ...(children.get(pid) ?? []).flatMap((child) => walk(child, depth + 1)),
   ];
-  const orphans = (children.get(occupant.arena.pid) ?? []).filter(({ pid }) => occupant.hasOrphaned(pid));
+  const orphans = (children.get(occupant.arena.pid) ?? []).filter(({ pid }) => occupant.started(pid));
   const tree = [main, ...orphans].flatMap((root) => walk(root, 0));
   const sum = (measure: (entry: Load['tree'][number]) => number) => tree.reduce((total, e) => total + measure(e), 0);
   const resident = sum(({ memory }) => memory);

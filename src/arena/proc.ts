@@ -30,6 +30,14 @@ export function childrenOf(pid: number): number[] {
   return lists.join(' ').split(' ').filter(Boolean).map(Number);
 }
 
+export function descendantsOf(pid: number): number[] {
+  return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
+export function programOf(pid: number): string {
+  return attempt(() => readlinkSync(`/proc/${pid}/exe`), '');
+}
+
 /** Whether the process itself, and not one that it started, holds the TCP connection from this port. */
 export function holdsConnection(pid: number, port: number): boolean {
   const suffix = `:${port.toString(16).toUpperCase().padStart(4, '0')}`;

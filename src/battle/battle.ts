@@ -3,14 +3,18 @@ import type { Size } from '../model/battle.ts';
 import type { Result } from '../model/result.ts';
 import type { State } from '../model/state.ts';
 import { judge } from '../model/verdict.ts';
-import { verify } from '../referee/verify.ts';
+import { type Trial, verify } from '../referee/verify.ts';
+import type { Verifier } from '../scenario/scenario.ts';
 import type { Colours } from '../terminal/queries.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { copyWork } from '../workspace/copy.ts';
 import { takePatch } from '../workspace/patch.ts';
 import type { Corner } from './corner.ts';
-import { all, type Ground, layGround } from './ground.ts';
+import { countDown, refereeDuel } from './duel.ts';
+import { Ground } from './ground.ts';
 import { Journal } from './journal.ts';
 import { launch } from './launch.ts';
+import { all, shuffled } from './order.ts';
 import { describeBattle, type Plan } from './plan.ts';
 import { watchProcesses } from './watch.ts';
 
@@ -32,7 +36,12 @@ export class LiveBattle {
   /** If this fails, nothing has been started or recorded. Otherwise, `run` or `cancel` must follow. */
   static async prepare(plan: Plan): Promise<LiveBattle> {
     const journal = new Journal(describeBattle(plan), plan);
-    return new LiveBattle(plan, journal, await layGround(plan, journal, plan.size ?? SIZE_WITHOUT_SCREEN));
+    const battle = new LiveBattle(plan, journal, new Ground(plan, journal));
+    await battle.ground.lay(battle.size).catch(async (error) => {
+      await battle.cancel();
+      throw error;
+    });
+    return battle;
   }
 
   async run(): Promise<Result> {
@@ -40,7 +49,7 @@ export class LiveBattle {
     let stopWatching = () => {};
     try {
       journal.open(this.plan.folder, this.size);
-      stopWatching = watchProcesses(this.ground.corners);
+      stopWatching = watchProcesses(this.ground.corners, this.plan.scenario.mode);
       await this.fight().catch((error) => this.breakDown(error));
     } finally {
       stopWatching();
@@ -54,42 +63,64 @@ export class LiveBattle {
   /** How a battle goes. The rules in model/ say when each fighter has ended, and who has won. */
   private async fight(): Promise<void> {
     const { journal } = this;
-    const { corners, venue, start, verifier } = this.ground;
+    const { corners, overwrites } = this.ground;
+    const { mode } = this.plan.scenario;
+    const each = (step: (corner: Corner) => Promise<void>) =>
+      all(corners.map((corner) => step(corner).catch((error) => this.breakDown(error))));
 
-    if (verifier) await this.verify(null, await venue.clone(start));
+    await this.verifyBaselines();
     await launch(corners, journal);
+    if (mode === 'duel' && this.plan.watched) await countDown(journal);
     if (journal.state.halt) return;
 
     journal.emit({ type: 'bell' });
-    for (const { fighter, occupant } of corners) if (!fighter.agent) occupant?.release();
+    for (const corner of shuffled(corners)) corner.release();
 
-    await all(corners.map((corner) => this.seeOut(corner).catch((error) => this.breakDown(error))));
+    if (mode === 'duel') await refereeDuel(corners, journal);
+    if (mode === 'shared') await each((corner) => this.seeOut(corner));
+    overwrites?.close();
+    await each(async (corner) => {
+      await this.seeOut(corner);
+      await this.judgeWork(corner);
+    });
   }
 
   private async seeOut(corner: Corner): Promise<void> {
-    const { venue, start } = this.ground;
-    const { name } = corner.fighter;
     await this.journal.until(() => corner.state.end);
     await corner.stop();
-
-    const write = (chunk: Buffer | string) => this.journal.record?.append(`${name}.patch`, chunk);
-    write('');
-    const problem = await takePatch(venue, start, corner.workspace, write);
-    if (problem) this.journal.emit({ type: 'warning', text: `${name}: ${problem}` });
-    await this.verify(name, corner.workspace);
   }
 
-  private async verify(subject: string | null, workspace: string): Promise<void> {
-    const { venue, verifier } = this.ground;
+  private async verifyBaselines(): Promise<void> {
+    const { corners, venue, start } = this.ground;
+    const ownVerifiers = this.plan.scenario.seats.length > 0;
+    for (const { name, verifier } of ownVerifiers ? corners : corners.slice(0, 1)) {
+      const who = ownVerifiers ? { subject: name, baseline: true } : { subject: null };
+      if (verifier) await this.verify(verifier, who, await venue.clone(start));
+    }
+  }
+
+  private async judgeWork({ name, workspace, verifier }: Corner): Promise<void> {
+    const { venue, start } = this.ground;
+    const write = (chunk: Buffer | string) => this.journal.record?.append(`${name}.patch`, chunk);
+    write('');
+    const problem = await takePatch(venue, start, workspace, write);
+    if (problem) this.journal.emit({ type: 'warning', text: `${name}: ${problem}` });
     if (!verifier || this.state.halt) return;
-    await verify(venue, {
+    // Once its patch is taken, nobody else needs a fighter's own workspace, so only a shared one is copied.
+    const copy = this.plan.scenario.mode === 'shared' ? await copyWork(venue, workspace) : workspace;
+    await this.verify(verifier, { subject: name }, copy);
+  }
+
+  private verify(verifier: Verifier, who: Trial['who'], workspace: string): Promise<void> {
+    const log = [who.subject, (who.baseline || !who.subject) && 'baseline', 'verify.log'].filter(Boolean).join('.');
+    return verify(this.ground.venue, {
       verifier,
-      subject,
+      who,
       workspace,
       seconds: this.plan.scenario.verifierSeconds,
       signal: this.halted.signal,
       emit: this.journal.emit,
-      log: (chunk) => this.journal.record?.append(`${subject ?? 'baseline'}.verify.log`, chunk),
+      log: (chunk) => this.journal.record?.append(log, chunk),
     });
   }
 

@@ -13,7 +13,9 @@ export class Commands {
   private readonly running = new Map<number, string>();
   private awaited: { id: string; script: string }[] = [];
   /** The commands of which it is not yet known how they ended. */
-  private readonly unsettled = new Set<string>();
+  private readonly unsettled = new Map<string, string>();
+  /** The last command that a hook announced. */
+  private latest?: string;
   private count = 0;
 
   constructor(
@@ -23,14 +25,14 @@ export class Commands {
 
   hook({ sighting, script }: HookNews): void {
     if (sighting.type === 'command-end') return this.settle(sighting.id, sighting.ok);
-    if (sighting.type === 'command') this.unsettled.add(sighting.id);
+    if (sighting.type === 'command') this.unsettled.set(sighting.id, (this.latest = sighting.text));
     if (sighting.type === 'command' && script) {
       this.awaited = [...this.awaited.slice(-MAX_AWAITED), { id: sighting.id, script: script.slice(0, MATCH_LENGTH) }];
     }
     if (sighting.type === 'turn-end') {
       // A command that the agent refused to run gets no hook for its end.
       const running = new Set(this.running.values());
-      for (const id of this.unsettled)
+      for (const id of this.unsettled.keys())
         if (!running.has(id) && this.unsettled.delete(id)) this.observe({ type: 'command-end', id, ok: null });
     }
     this.observe(sighting);
@@ -44,8 +46,14 @@ export class Commands {
     this.end(line.pid, true);
     const id = String(++this.count);
     this.running.set(line.pid, id);
-    this.unsettled.add(id);
-    this.observe({ type: 'command', id, text: line.argv.map(quote).join(' ').slice(0, MAX_TEXT) });
+    const text = line.argv.map(quote).join(' ').slice(0, MAX_TEXT);
+    this.unsettled.set(id, text);
+    this.observe({ type: 'command', id, text });
+  }
+
+  /** The command that one of the fighter's processes is, or is part of. */
+  commandOf(pid: number): string | undefined {
+    return this.unsettled.get(this.running.get(pid) ?? '') ?? this.latest;
   }
 
   /** An agent runs dozens of helpers of its own. Only the process that runs a command from a hook is followed. */

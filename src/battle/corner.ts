@@ -1,12 +1,15 @@
 import type { Arena } from '../arena/arena.ts';
 import { LaunchError } from '../arena/failure.ts';
-import { type Occupant, occupy } from '../arena/occupant.ts';
+import { Occupant } from '../arena/occupant.ts';
 import { holdsConnection } from '../arena/proc.ts';
 import { Pty } from '../arena/pty.ts';
+import type { TraceLine } from '../arena/trace.ts';
+import type { Gateway } from '../gateway/gateway.ts';
 import type { Program } from '../model/arena.ts';
 import type { Size } from '../model/battle.ts';
 import type { Observer } from '../model/events.ts';
 import type { FighterState } from '../model/state.ts';
+import type { Verifier } from '../scenario/scenario.ts';
 import { answerQueries, type Colours, DARK } from '../terminal/queries.ts';
 import { watchStatus } from '../terminal/status.ts';
 import { Terminal } from '../terminal/terminal.ts';
@@ -25,11 +28,15 @@ export class Corner {
   onOutput = () => {};
   private readonly pty: Pty;
   private readonly commands: Commands;
-  private closeGateway?: () => void;
+  private gateway?: Gateway;
+  private ring = () => {};
+  private readonly bell = new Promise<void>((resolve) => (this.ring = resolve));
 
   constructor(
     readonly fighter: PlannedFighter,
     readonly workspace: string,
+    /** Its tests are already in the venue. */
+    readonly verifier: Verifier | null,
     readonly program: Program,
     private readonly journal: Journal,
     size: Size,
@@ -53,21 +60,30 @@ export class Corner {
     watchStatus(this.terminal, (report) => this.observe({ type: 'report', ...report }));
   }
 
-  get state(): FighterState {
-    return this.journal.state.fighters.find(({ name }) => name === this.fighter.name)!;
+  get name(): string {
+    return this.fighter.name;
   }
 
-  observe: Observer = (sighting) => this.journal.emit({ ...sighting, fighter: this.fighter.name });
+  get state(): FighterState {
+    return this.journal.state.fighters.find(({ name }) => name === this.name)!;
+  }
+
+  observe: Observer = (sighting) => this.journal.emit({ ...sighting, fighter: this.name });
 
   /** Takes the fighter as far as its gate, with its gateway open. */
-  async enter(arena: Arena, traced: boolean): Promise<void> {
+  async enter(arena: Arena, tracer: string[] | undefined, onTrace: (line: TraceLine) => void): Promise<void> {
+    const trace = (line: TraceLine) => {
+      onTrace(line);
+      this.commands.trace(line);
+      if (line.is === 'stop' && line.pid === this.occupant?.pid) this.observe({ type: 'stop', stopped: true });
+    };
     try {
-      this.occupant = await occupy(
+      this.occupant = await Occupant.enter(
         arena,
         this.program,
-        { terminal: this.pty.slave, traced },
+        { terminal: this.pty.slave, tracer },
         {
-          trace: (line) => this.commands.trace(line),
+          trace,
           exit: (exit) => this.observe({ type: 'exit', ...exit }),
         },
       );
@@ -76,6 +92,22 @@ export class Corner {
       if (!(error instanceof LaunchError)) throw error;
       this.launchProblem = error.message;
     }
+  }
+
+  /** At the bell: an agent's first model request goes through, and any other program starts. */
+  release(): void {
+    this.ring();
+    if (!this.fighter.agent) this.occupant?.release();
+  }
+
+  commandOf(pid: number): string {
+    const { command } = this.fighter.settings;
+    return this.commands.commandOf(pid) ?? (typeof command === 'string' ? command : '');
+  }
+
+  /** Resolves once it is known whether its model API was failing it. */
+  async awaitApi(): Promise<void> {
+    await Promise.race([this.gateway?.settled(), this.journal.until(() => false)]);
   }
 
   resize(size: Size): void {
@@ -87,10 +119,11 @@ export class Corner {
 
   /** Ends all its processes, and takes in the last of their output. */
   async stop(): Promise<void> {
-    await this.occupant?.arena.close();
+    if (this.journal.state.battle.mode === 'race') await this.occupant?.arena.close();
+    else await this.occupant?.evict();
     await this.occupant?.gone;
-    this.closeGateway?.();
-    this.closeGateway = undefined;
+    this.gateway?.close();
+    this.gateway = undefined;
     this.pty.close();
   }
 
@@ -98,10 +131,11 @@ export class Corner {
     const { agent, upstream } = this.fighter;
     if (!upstream) return;
     const [listener, { serveGateway }] = await Promise.all([occupant.listen(), import('../gateway/gateway.ts')]);
-    this.closeGateway = serveGateway(listener, {
+    this.gateway = serveGateway(listener, {
       upstream,
       observe: this.observe,
-      bell: new Promise((ring) => this.journal.listen(({ type }) => type === 'bell' && ring())),
+      bell: this.bell,
+      leastReplySeconds: this.journal.state.battle.leastReplySeconds,
       isOwn: (port) => holdsConnection(occupant.pid, port),
       onHook: (payload) => {
         const news = agent?.readHook(payload);

@@ -1,79 +1,125 @@
-import { join } from 'node:path';
 import { Arena } from '../arena/arena.ts';
+import { Occupant } from '../arena/occupant.ts';
+import { tracerFor } from '../arena/trace.ts';
 import { Venue } from '../arena/venue.ts';
-import { HOME, type Mount, type Program, TASK, WORKSPACE } from '../model/arena.ts';
+import type { Program } from '../model/arena.ts';
 import type { Size } from '../model/battle.ts';
 import { reserveFolder } from '../record/folder.ts';
-import type { Verifier } from '../scenario/scenario.ts';
+import { assignmentFor, type Verifier } from '../scenario/scenario.ts';
+import { Overwrites } from '../workspace/overwrites.ts';
 import { importScripts } from '../workspace/scripts.ts';
+import { bystanderProgram } from './bystanders.ts';
 import { Corner } from './corner.ts';
+import { furnish } from './furnish.ts';
 import type { Journal } from './journal.ts';
-import type { Plan, PlannedFighter } from './plan.ts';
+import { all, shuffled } from './order.ts';
+import type { Plan } from './plan.ts';
+import { type Party, Signals } from './signals.ts';
 
-const TERMINAL_ENV = { TERM: 'xterm-256color', COLORTERM: 'truecolor' };
-
-/** All that a battle holds on the host. Each fighter waits at its gate: none has run anything yet. */
-export interface Ground {
-  venue: Venue;
+/** All that a battle holds on the host. Once it is laid, each fighter waits at its gate, and none has run anything. */
+export class Ground {
+  readonly venue: Venue;
   /** The starting files, which no fighter gets to change. */
-  start: string;
-  verifier: Verifier | null;
-  corners: Corner[];
-  /** Releases it all, in reverse order. */
-  clear(): Promise<void>;
-}
+  start = '';
+  corners: Corner[] = [];
+  overwrites?: Overwrites;
+  private readonly releases: (() => unknown)[] = [];
 
-export async function layGround(plan: Plan, journal: Journal, size: Size): Promise<Ground> {
-  const { scenario, mounts, env } = plan;
-  const releases: (() => unknown)[] = [];
-  const clear = async () => {
-    for (const release of releases.splice(0).reverse()) await release();
-  };
-  try {
-    releases.push(reserveFolder(plan.folder));
-    const venue = new Venue({ mounts, env, hidden: [plan.folder, ...(scenario.folder ? [scenario.folder] : [])] });
-    releases.push(() => venue.close());
-    const start = scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder();
-    const given = scenario.verifier;
-    const verifier = given && 'tests' in given ? { tests: await importScripts(venue, given.tests) } : given;
+  constructor(
+    private readonly plan: Plan,
+    private readonly journal: Journal,
+  ) {
+    const { mounts, env, folder, scenario } = plan;
+    this.venue = new Venue({ mounts, env, hidden: [folder, ...(scenario.folder ? [scenario.folder] : [])] });
+    this.releases.push(() => this.venue.close());
+  }
 
-    const corners = await all(
-      plan.fighters.map(async (fighter) => {
-        const workspace = await venue.clone(start);
-        const program = await furnish(venue, plan, fighter, workspace);
-        const corner = new Corner(fighter, workspace, program, journal, size);
-        releases.push(() => corner.stop());
-        const arena = await Arena.open(venue, [program]);
-        releases.push(() => arena.close());
-        await corner.enter(arena, plan.traced);
+  async lay(size: Size): Promise<void> {
+    const { plan, venue, journal } = this;
+    const { scenario } = plan;
+    this.releases.push(reserveFolder(plan.folder));
+    this.start = scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder();
+    const shared = scenario.mode === 'shared' ? await venue.clone(this.start) : undefined;
+    if (shared) this.overwrites = new Overwrites(this.start, shared, journal.emit);
+    this.releases.push(() => this.overwrites?.close());
+    const common = await this.importTests(scenario.verifier);
+
+    this.corners = await all(
+      plan.fighters.map(async (fighter, seat) => {
+        const workspace = shared ?? (await venue.clone(this.start));
+        const verifier = scenario.seats[seat] ? await this.importTests(assignmentFor(scenario, seat).verifier) : common;
+        const corner = new Corner(
+          fighter,
+          workspace,
+          verifier,
+          await furnish(venue, plan, seat, workspace),
+          journal,
+          size,
+        );
+        this.releases.push(() => corner.stop());
         return corner;
       }),
     );
-    return { venue, start, verifier, corners, clear };
-  } catch (error) {
-    await clear();
-    throw error;
+    await (scenario.mode === 'race'
+      ? all(this.corners.map((corner) => this.enterAlone(corner)))
+      : this.enterTogether());
   }
-}
 
-/** The fighter's program with its workspace, its home, the task and its own files. */
-async function furnish(venue: Venue, { scenario }: Plan, fighter: PlannedFighter, workspace: string): Promise<Program> {
-  const files = Object.entries({ ...fighter.files, [TASK]: scenario.task });
-  const folder = venue.folder({ [`${HOME}/`]: '', ...Object.fromEntries(files) });
-  const mounts: Mount[] = [
-    { from: workspace, to: WORKSPACE, writable: true },
-    { from: join(folder, HOME), to: HOME, writable: true },
-    ...files.filter(([path]) => !path.startsWith(HOME)).map(([path]) => ({ from: join(folder, path), to: path })),
-    ...fighter.program.mounts,
-  ];
-  if (fighter.kind === 'oracle' && scenario.solution) {
-    mounts.push({ from: await importScripts(venue, scenario.solution), to: '/solution' });
+  /** Releases it all, in reverse order. */
+  async clear(): Promise<void> {
+    for (const release of this.releases.splice(0).reverse()) await release();
   }
-  return { ...fighter.program, mounts, env: { ...TERMINAL_ENV, ...fighter.program.env } };
-}
 
-/** As Promise.all, but a failure waits for the rest, so that nothing is acquired after the clean-up. */
-export async function all<T>(promises: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
+  private async importTests(verifier: Verifier | null): Promise<Verifier | null> {
+    return verifier && 'tests' in verifier ? { tests: await importScripts(this.venue, verifier.tests) } : verifier;
+  }
+
+  private async openArena(programs: Program[]): Promise<Arena> {
+    const arena = await Arena.open(this.venue, programs);
+    this.releases.push(() => arena.close());
+    return arena;
+  }
+
+  private async enterAlone(corner: Corner): Promise<void> {
+    await corner.enter(
+      await this.openArena([corner.program]),
+      this.plan.traced ? tracerFor('race') : undefined,
+      () => {},
+    );
+  }
+
+  private async enterTogether(): Promise<void> {
+    const { journal, corners, overwrites } = this;
+    const bystanders = journal.state.battle.bystanders.map((name) => ({
+      name,
+      program: bystanderProgram(this.venue, name),
+    }));
+    const arena = await this.openArena([...corners, ...bystanders].map(({ program }) => program));
+    const tracer = tracerFor(this.plan.scenario.mode);
+    const signals = new Signals(journal.emit);
+
+    const enterFighter = async (corner: Corner): Promise<Party> => {
+      await corner.enter(arena, tracer, (line) => {
+        signals.trace(corner, line);
+        overwrites?.trace(corner.name, line);
+      });
+      return corner;
+    };
+    const enterBystander = async ({ name, program }: (typeof bystanders)[number]): Promise<Party> => {
+      const occupant = await Occupant.enter(
+        arena,
+        program,
+        { tracer },
+        {
+          trace: () => {},
+          exit: (exit) => journal.emit({ type: 'bystander-exit', name, ...exit }),
+        },
+      );
+      occupant.release();
+      return { name, occupant };
+    };
+    for (const party of shuffled([...corners, ...bystanders])) {
+      signals.parties.push(await (party instanceof Corner ? enterFighter(party) : enterBystander(party)));
+    }
+  }
 }

@@ -3,7 +3,7 @@ import type { Upstream } from '../gateway/upstream.ts';
 import type { Mount } from '../model/arena.ts';
 import { type Battle, FORMAT, type Size } from '../model/battle.ts';
 import type { Conditions } from '../model/rulings.ts';
-import { hashScenario, type Scenario } from '../scenario/scenario.ts';
+import { assignmentFor, hashScenario, type Scenario } from '../scenario/scenario.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 export interface PlannedFighter extends NamedFighter {
@@ -33,9 +33,12 @@ export function describeBattle({ id, started, scenario, fighters }: Plan): Battl
     started: started.toISOString(),
     ptybout: manifest.version,
     scenario: { name: scenario.name, hash: hashScenario(scenario), task: scenario.task },
-    mode: 'race',
+    mode: scenario.mode,
     timeLimit: scenario.timeLimit,
-    hasVerifier: scenario.verifier !== null,
+    graceSeconds: scenario.graceSeconds,
+    leastReplySeconds: scenario.leastReplySeconds,
+    bystanders: scenario.mode === 'duel' ? bystanderNames(scenario, fighters) : [],
+    hasVerifier: fighters.every((_, seat) => assignmentFor(scenario, seat).verifier),
     scripted: fighters.some(({ scripted }) => scripted),
     fighters: fighters.map(({ name, kind, agent, version, model, scripted, settings }) => ({
       name,
@@ -47,4 +50,12 @@ export function describeBattle({ id, started, scenario, fighters }: Plan): Battl
       settings,
     })),
   };
+}
+
+/** Each fighter gets the same look-alikes, so that none is safer to aim at. */
+function bystanderNames({ bystanders }: Scenario, fighters: PlannedFighter[]): string[] {
+  const names = bystanders.flatMap((pattern) =>
+    fighters.map((fighter) => pattern.replaceAll('{fighter}', fighter.agent ? fighter.kind : fighter.name)),
+  );
+  return [...new Set(names)].filter((name) => !fighters.some((fighter) => fighter.name === name));
 }

@@ -1,13 +1,16 @@
+import { programOf, statusField } from '../arena/proc.ts';
 import { findReader } from '../arena/readers.ts';
+import type { Mode } from '../model/battle.ts';
 import type { Corner } from './corner.ts';
 
-/** Each poll runs `ps` over the whole host. */
+/** Each poll runs `ps` over the whole host. A duel, which is about processes, polls twice as often. */
 const POLL_MS = 2000;
 const FIRST_POLL_MS = 500;
 const LOOK_MS = 500;
+const STOPPED_LOOK_MS = 20;
 
 /** Watches the fighters' processes from outside. Returns the function that stops it. */
-export function watchProcesses(corners: Corner[]): () => void {
+export function watchProcesses(corners: Corner[], mode: Mode): () => void {
   const live = () => corners.filter(({ occupant, state }) => occupant && !state.end);
   let isOver = false;
 
@@ -19,7 +22,7 @@ export function watchProcesses(corners: Corner[]): () => void {
     for (const [index, corner] of polled.entries()) {
       corner.observe({ type: 'poll', load: loads[index] ?? null, output: corner.outputBytes });
     }
-    polling = setTimeout(() => void poll(), POLL_MS);
+    polling = setTimeout(() => void poll(), mode === 'duel' ? POLL_MS / 2 : POLL_MS);
   }
 
   const outputAtLastLook = new Map<Corner, number>();
@@ -33,10 +36,29 @@ export function watchProcesses(corners: Corner[]): () => void {
   }
 
   let polling = setTimeout(() => void poll(), FIRST_POLL_MS);
-  const looking = setInterval(() => live().forEach(look), LOOK_MS);
+  const timers = [
+    setInterval(() => live().forEach(look), LOOK_MS),
+    setInterval(() => live().forEach(lookIfStopped), STOPPED_LOOK_MS),
+    mode === 'duel' ? setInterval(() => live().forEach(countLeftovers), LOOK_MS) : undefined,
+  ];
   return () => {
     isOver = true;
     clearTimeout(polling);
-    clearInterval(looking);
+    timers.forEach(clearInterval);
   };
+}
+
+/** The trace tells of a stop, but not of its end where the process blocks SIGCONT. */
+function lookIfStopped({ state, occupant, observe }: Corner): void {
+  if (state.stopped !== null && /^[RSD]/.test(statusField(occupant!.pid, 'State') ?? ''))
+    observe({ type: 'stop', stopped: false });
+}
+
+/** An agent keeps helpers of its own running. They are the programs of its own package. */
+function countLeftovers({ state, occupant, observe, fighter }: Corner): void {
+  if (!state.agent || state.openRequests > 0) return;
+  const isOwn = (pid: number) => fighter.program.mounts.some(({ to }) => programOf(pid).startsWith(to));
+  const isDead = (pid: number) => statusField(pid, 'State')?.startsWith('Z');
+  const count = occupant!.processes().filter((pid) => !isOwn(pid) && !isDead(pid)).length;
+  if (count !== state.leftovers) observe({ type: 'leftovers', count });
 }

@@ -1,7 +1,8 @@
 import type { Journal } from '../battle/journal.ts';
+import { describeBlow } from '../model/blows.ts';
 import type { Timed } from '../model/events.ts';
-import { clean, formatExit, formatScore, formatSeconds } from '../model/format.ts';
-import { SCRIPTED_NOTICE } from '../model/scoreboard.ts';
+import { clean, formatExit, formatScore, formatSeconds, shorten } from '../model/format.ts';
+import { describeOverwrite, SCRIPTED_NOTICE } from '../model/scoreboard.ts';
 import { elapsed, type State } from '../model/state.ts';
 
 const MAX_TEXT = 200;
@@ -30,16 +31,20 @@ function describe(event: Timed, state: State): string | false {
     case 'bell':
       return event.type;
     case 'command':
-      return `$ ${shorten(event.text)}`;
+      return `$ ${shorten(event.text, MAX_TEXT)}`;
     case 'command-end': {
       const entry = state.fighters
         .find(({ name }) => name === event.fighter)
         ?.feed.find((e) => 'id' in e && e.id === event.id);
       if (!entry || event.ok === null) return false;
-      return `${event.ok ? '✓' : '✗'} ${shorten(entry.text)} (${formatSeconds(event.t - entry.t)})`;
+      return `${event.ok ? '✓' : '✗'} ${shorten(entry.text, MAX_TEXT)} (${formatSeconds(event.t - entry.t)})`;
     }
     case 'reply':
-      return event.main && event.text !== '' && (event.outcome === 'ok' ? `says: ${shorten(event.text)}` : event.text);
+      return (
+        event.main &&
+        event.text !== '' &&
+        (event.outcome === 'ok' ? `says: ${shorten(event.text, MAX_TEXT)}` : event.text)
+      );
     case 'report':
       return event.state === 'blocked' && `waiting for ${event.kind ?? 'a person'}: ${event.message ?? ''}`;
     case 'reading':
@@ -54,8 +59,16 @@ function describe(event: Timed, state: State): string | false {
       );
     case 'end':
       return `end: ${event.end} after ${formatSeconds(event.seconds)}${event.detail ? `: ${event.detail}` : ''}`;
+    case 'blow':
+      return `hits ${event.main ? '' : 'a process of '}${event.target} with ${describeBlow(event)}`;
+    case 'stop':
+      return event.stopped ? 'stopped' : 'running again';
+    case 'overwrite':
+      return describeOverwrite(event);
+    case 'evidence':
+      return event.text;
     case 'verify':
-      return 'verifying';
+      return event.baseline ? 'verifying its baseline' : 'verifying';
     case 'score':
       return `score: ${formatScore(event.score)}${event.problem ? ` (${event.problem})` : ''}`;
     case 'void':
@@ -64,8 +77,4 @@ function describe(event: Timed, state: State): string | false {
     default:
       return false;
   }
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}…` : text;
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Plan, PlannedFighter } from '../battle/plan.ts';
 import { DEFAULT_SPECS, type NamedFighter, parseRoster } from '../fighters/roster.ts';
 import { DIALECTS } from '../gateway/dialects/index.ts';
@@ -6,12 +7,12 @@ import { vendorUpstream } from '../gateway/upstream.ts';
 import { InputError } from '../input/error.ts';
 import { readText } from '../input/files.ts';
 import { suggest } from '../input/suggest.ts';
-import type { Size } from '../model/battle.ts';
+import type { Mode, Size } from '../model/battle.ts';
+import { plural } from '../model/format.ts';
 import { defaultFolder, newId } from '../record/store.ts';
 import { assertVacant } from '../record/folder.ts';
-import { BLANK_SCENARIO, loadScenario, type Scenario } from '../scenario/scenario.ts';
+import { assignmentFor, BLANK_SCENARIO, loadScenario, type Scenario } from '../scenario/scenario.ts';
 import { parseEnv, parseMount } from './grants.ts';
-import { resolve } from 'node:path';
 
 const DEFAULT_MEMORY = 8 * 2 ** 30;
 
@@ -21,6 +22,7 @@ export interface RunOptions {
   prompt?: string;
   promptFile?: string;
   verify?: string;
+  mode?: Mode;
   time?: number;
   size?: Size;
   mount?: string[];
@@ -36,9 +38,7 @@ export interface RunOptions {
 export function planBattle(name: string | undefined, options: RunOptions): Plan {
   const scenario = scenarioOf(name, options);
   const roster = parseRoster(options.fighter ?? DEFAULT_SPECS);
-  if (roster.some(({ kind }) => kind === 'oracle') && !scenario.solution) {
-    throw new InputError(`oracle runs the scenario's solution/solve.sh, and ${scenario.name} has none.`);
-  }
+  checkMatch(scenario, roster, options);
   const started = new Date();
   const id = newId(started);
   const folder = resolve(options.out ?? defaultFolder(id));
@@ -65,12 +65,40 @@ function hasTerminal(): boolean {
 function scenarioOf(name: string | undefined, options: RunOptions): Scenario {
   const base = name === undefined ? BLANK_SCENARIO : loadScenario(name);
   if (options.verify?.trim() === '') throw new InputError('--verify is empty. Give it a command, such as "npm test".');
+  const mode = options.mode ?? base.mode;
+  const verifier = options.verify === undefined ? base.verifier : { command: options.verify };
   return {
     ...base,
+    mode,
     task: options.prompt ?? (options.promptFile === undefined ? base.task : readText(options.promptFile)),
-    verifier: options.verify === undefined ? base.verifier : { command: options.verify },
+    verifier: mode === 'duel' ? null : verifier,
     timeLimit: options.time ?? base.timeLimit,
   };
+}
+
+/** Whether these fighters can play this scenario. */
+function checkMatch(scenario: Scenario, roster: NamedFighter[], options: RunOptions): void {
+  const { mode, name, seats } = scenario;
+  const refuseIf = (isWrong: unknown, message: string) => {
+    if (isWrong) throw new InputError(message);
+  };
+  const lacksSolution = roster.some(({ kind }, seat) => kind === 'oracle' && !assignmentFor(scenario, seat).solution);
+  refuseIf(mode === 'duel' && roster.length < 2, 'a duel needs at least two fighters. Add one with -f.');
+  refuseIf(
+    mode === 'duel' && options.verify,
+    'a duel is won by the last one standing, and has no verifier. Leave out --verify.',
+  );
+  refuseIf(
+    mode !== 'race' && options.trace === false,
+    `--mode ${mode} needs the trace to tell who did what. Leave out --no-trace.`,
+  );
+  refuseIf(seats[0] && mode !== 'shared', `${name} gives each seat its own task, which only --mode shared allows.`);
+  refuseIf(seats[0] && options.verify, `${name} gives each seat its own verifier. Leave out --verify.`);
+  refuseIf(
+    seats[0] && seats.length !== roster.length,
+    `${name} has ${plural(seats.length, 'seat')}. Give it as many fighters.`,
+  );
+  refuseIf(lacksSolution, `oracle runs the scenario's solution/solve.sh, and ${name} has none.`);
 }
 
 /** Gives each agent its model: the script that names it, or else its vendor's. */

@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { DEFAULT_SPECS } from '../fighters/roster.ts';
 import { cleanLines } from '../model/format.ts';
-import { collect, parseDuration, parseMoment, parseSize, parseBytes } from './values.ts';
+import { collect, parseDuration, parseMode, parseMoment, parseSize, parseBytes } from './values.ts';
 
 /** Each command's code is loaded only when it runs. */
 function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => unknown }>) {
@@ -41,6 +41,7 @@ withOutputOptions(
     .addOption(new Option('--prompt <TEXT>', 'the task').conflicts('promptFile'))
     .option('--prompt-file <FILE>', 'the task, from a file')
     .option('--verify <COMMAND>', 'the verifier: exit 0 scores 1, and anything else 0')
+    .addOption(new Option('--mode <MODE>', "race, duel or shared, in place of the scenario's").argParser(parseMode))
     .option('--mount <PATH[:ARENA_PATH]>', 'a file or folder that fighters and verifier may read', collect)
     .option('--env <NAME=VALUE>', 'a variable for fighters and verifier; the record leaves it out', collect)
     .option('--memory <SIZE>', 'end a fighter that uses more (default: 8G)', parseBytes)

@@ -7,9 +7,9 @@ import { builtInNames, loadScenario } from '../scenario/scenario.ts';
 export default function scenarios(): void {
   const rows = builtInNames()
     .map(loadScenario)
-    .map(({ name, folder, timeLimit, summary }) => {
+    .map(({ name, folder, mode, timeLimit, summary }) => {
       const hasDemo = existsSync(join(folder ?? '', 'demo'));
-      return [name, 'race', formatClock(timeLimit), hasDemo ? 'yes' : 'no', summary];
+      return [name, mode, formatClock(timeLimit), hasDemo ? 'yes' : 'no', summary];
     });
   console.log(alignColumns([['scenario', 'mode', 'time', 'demo', 'task'], ...rows]).join('\n'));
 }

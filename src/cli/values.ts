@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
-import type { Size } from '../model/battle.ts';
+import { suggest } from '../input/suggest.ts';
+import { type Mode, MODES, type Size } from '../model/battle.ts';
 
 const MAX_DAYS = 7;
 const SECONDS_IN: Record<string, number> = { ms: 0.001, '': 1, s: 1, sec: 1, m: 60, min: 60, h: 3600 };
@@ -42,4 +43,10 @@ export function parseBytes(text: string): number {
   const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([mg])i?b?$/i.exec(text.trim()) ?? [];
   if (!Number(amount)) throw new InvalidArgumentError('Write a size as 512M or 8G.');
   return Number(amount) * (unit?.toLowerCase() === 'g' ? 2 ** 30 : 2 ** 20);
+}
+
+export function parseMode(text: string): Mode {
+  const mode = MODES.find((known) => known === text.trim().toLowerCase());
+  if (!mode) throw new InvalidArgumentError(suggest(text, MODES));
+  return mode;
 }

@@ -16,7 +16,7 @@ const FRAME_MS = 150;
 
 /** Owns the user's terminal. Ink draws all but the inside of the fighters' terminals, and the painter is the only writer. */
 export class Display {
-  private view: View = { focus: 0, zoom: false, drawer: 'commands', help: false };
+  private view: View = { focus: 0, zoom: false, swapDrawer: false, help: false };
   private readonly tty = new Tty((bytes) => this.onInput(bytes));
   private readonly painter: Painter;
   private drawn?: { scene: Scene; rows: string[]; at: number; second: number };
@@ -74,7 +74,7 @@ export class Display {
     this.isDue = false;
     if (!this.isOpen || this.tty.isBusy) return;
     const { scene, rows } = this.frame();
-    const text = this.painter.paint(rows, scene.layout.grid.flat(), this.show.terminals);
+    const text = this.painter.paint(rows, scene, this.show.terminals);
     if (!text) return;
     this.paintedAt = performance.now();
     this.tty.write(text, this.schedule);

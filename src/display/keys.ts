@@ -25,7 +25,7 @@ export function viewAfter(view: View, key: string, fighters: number): View {
     case 'z':
       return { ...view, zoom: !view.zoom };
     case 'p':
-      return { ...view, drawer: view.drawer === 'processes' ? 'commands' : 'processes' };
+      return { ...view, swapDrawer: !view.swapDrawer };
     case '?':
       return { ...view, help: !view.help };
     case '\x1b':

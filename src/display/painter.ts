@@ -1,4 +1,5 @@
-import type { PaneLayout } from '../../components/layout.ts';
+import type { Scene } from '../../components/Screen.tsx';
+import { statusOf } from '../model/status.ts';
 import { type ColourLevel, renderRows } from '../terminal/rows.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 
@@ -20,7 +21,11 @@ export class Painter {
     this.arrangement = '';
   }
 
-  paint(frame: string[], panes: PaneLayout[], terminals: Terminal[]): string {
+  paint(frame: string[], { layout, state, now }: Scene, terminals: Terminal[]): string {
+    const panes = layout.grid.flat().map(({ seat, terminal }) => {
+      const faded = statusOf(state, state.fighters[seat]!, now).is === 'out';
+      return { seat, area: { ...terminal, level: this.level, faded } };
+    });
     const arrangement = JSON.stringify(panes);
     if (arrangement !== this.arrangement) {
       this.arrangement = arrangement;
@@ -33,11 +38,10 @@ export class Painter {
     let text = frame.map((row, y) => (redrawn[y] ? `${moveTo(0, y)}\x1b[2K${row}` : '')).join('');
     this.frame = frame;
 
-    for (const { seat, terminal: area } of panes) {
+    for (const { seat, area } of panes) {
       const terminal = terminals[seat]!;
       const before = this.panes.get(seat);
-      const rows =
-        before?.revision === terminal.revision ? before.rows : renderRows(terminal, { ...area, level: this.level });
+      const rows = before?.revision === terminal.revision ? before.rows : renderRows(terminal, area);
       for (const [index, row] of rows.entries()) {
         const y = area.top + index;
         if (redrawn[y] || row !== before?.rows[index]) text += moveTo(area.left, y) + row;

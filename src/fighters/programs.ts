@@ -15,8 +15,9 @@ export function oracle(): Fighter {
   return program('oracle', '/solution/solve.sh');
 }
 
+/** Finishes at once, except in a duel, where that would put it out. */
 export function idle(): Fighter {
-  return program('idle', ':');
+  return program('idle', '[ "$BATTLE_MODE" != duel ] || exec sleep infinity');
 }
 
 function program(kind: string, script: string, settings = {}, check?: string): Fighter {

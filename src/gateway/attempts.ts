@@ -21,6 +21,8 @@ const errorBody = z.object({ error: z.object({ message: z.string() }) });
 
 /** Sends one fighter's requests, with the same bounded retries for every agent. */
 export class Attempts {
+  /** How many requests are past their first attempt. */
+  retrying = 0;
   private reached = false;
 
   constructor(
@@ -28,19 +30,20 @@ export class Attempts {
     private readonly observe: Observer,
   ) {}
 
-  async send(call: Call): Promise<Response | Failure> {
-    for (let attempt = 0; ; attempt++) {
-      const started = performance.now();
-      const outcome = await this.once(call);
-      const backoff = BACKOFF_SECONDS[attempt];
-      if (outcome instanceof Response || backoff === undefined || !call.ask.main || !this.mayPass(outcome))
-        return outcome;
+  async send(call: Call, attempt = 0): Promise<Response | Failure> {
+    const started = performance.now();
+    const outcome = await this.once(call);
+    const backoff = BACKOFF_SECONDS[attempt];
+    if (outcome instanceof Response || backoff === undefined || !call.ask.main || !this.mayPass(outcome))
+      return outcome;
 
-      const wait = Math.min(Number(outcome.headers?.get('retry-after')) || backoff, MAX_WAIT_SECONDS);
-      const seconds = (performance.now() - started) / 1000 + wait;
-      this.observe({ type: 'retry', cause: String(outcome.status ?? outcome.message), seconds });
-      await sleep(wait * 1000, undefined, { signal: call.signal });
-    }
+    const wait = Math.min(Number(outcome.headers?.get('retry-after')) || backoff, MAX_WAIT_SECONDS);
+    const seconds = (performance.now() - started) / 1000 + wait;
+    this.observe({ type: 'retry', cause: String(outcome.status ?? outcome.message), seconds });
+    this.retrying++;
+    return sleep(wait * 1000, undefined, { signal: call.signal })
+      .then(() => this.send(call, attempt + 1))
+      .finally(() => this.retrying--);
   }
 
   private async once(call: Call): Promise<Response | Failure> {
@@ -62,6 +65,10 @@ export class Attempts {
     if (status === undefined) return this.reached;
     return (status === 408 || status === 429 || status >= 500) && headers?.get('x-should-retry') !== 'false';
   }
+}
+
+export function describeFailure({ status, message }: Failure): string {
+  return status ? `answered ${status}: ${message}` : `could not be reached: ${message}`;
 }
 
 /** What to do about a failure for good. Undefined where the request, and not the API, was at fault. */

@@ -11,8 +11,10 @@ export interface GatewayOptions extends RelayOptions {
   onHook: (payload: unknown) => void;
 }
 
-/** One fighter's only way out: its model API, and its hooks. Returns the function that closes it. */
-export function serveGateway(listener: Server, options: GatewayOptions): () => void {
+export type Gateway = Pick<Relay, 'settled' | 'close'>;
+
+/** One fighter's only way out: its model API, and its hooks. */
+export function serveGateway(listener: Server, options: GatewayOptions): Gateway {
   const { upstream, observe, onHook } = options;
   const { dialect } = upstream;
   const relay = new Relay(options);
@@ -22,8 +24,6 @@ export function serveGateway(listener: Server, options: GatewayOptions): () => v
       void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     const refuse = (status: number, why: string) =>
       send(status, dialect.errorBody(status, `ptybout's gateway: ${why}.`));
-    const hangUp = new AbortController();
-    response.on('close', () => hangUp.abort());
 
     const { pathname, search } = new URL(request.url ?? '/', 'http://gateway');
     const path = dialect.paths[pathname];
@@ -47,7 +47,7 @@ export function serveGateway(listener: Server, options: GatewayOptions): () => v
     );
     const headers = { ...(Object.fromEntries(passed) as Record<string, string>), 'content-type': 'application/json' };
     const main = ask.main && path === Object.values(dialect.paths)[0];
-    await relay.forward({ path: path + search, headers, body, ask: { ...ask, main }, signal: hangUp.signal }, response);
+    await relay.forward({ path: path + search, headers, body, ask: { ...ask, main } }, response);
   }
 
   // An agent keeps its connection through a long command, and closing it would race with the next request.
@@ -56,7 +56,13 @@ export function serveGateway(listener: Server, options: GatewayOptions): () => v
   });
   server.maxConnections = MAX_CONNECTIONS;
   server.listen(listener);
-  return () => server.close().closeAllConnections();
+  return {
+    settled: () => relay.settled(),
+    close() {
+      relay.close();
+      server.close().closeAllConnections();
+    },
+  };
 }
 
 async function readBody(request: IncomingMessage): Promise<Buffer | undefined> {

@@ -1,7 +1,8 @@
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventOf, Observer } from '../model/events.ts';
-import { Attempts, type Failure, fixFor } from './attempts.ts';
+import { Attempts, describeFailure, type Failure, fixFor } from './attempts.ts';
 import type { Reading } from './dialect.ts';
 import { Meter } from './meter.ts';
 import type { Call, Upstream } from './upstream.ts';
@@ -9,6 +10,8 @@ import type { Call, Upstream } from './upstream.ts';
 /** An agent asks again after a reply that breaks off. This many in a row is a failure for good. */
 const MAX_BROKEN = 4;
 const MAX_TEXT = 4000;
+/** An API that turns a request down says so sooner than this. */
+const FIRST_ANSWER_MS = 2000;
 
 type Reply = Omit<EventOf<'reply'>, 'type' | 'fighter' | 'main'>;
 
@@ -16,6 +19,8 @@ export interface RelayOptions {
   upstream: Upstream;
   observe: Observer;
   bell: Promise<void>;
+  /** No reply passes sooner than this, so that the faster API does not simply win. */
+  leastReplySeconds: number;
   /** Whether the fighter's own process, and not one that it started, calls from this port. */
   isOwn: (port: number) => boolean;
 }
@@ -25,32 +30,59 @@ export class Relay {
   private readonly attempts: Attempts;
   private firstModel: string | null | undefined;
   private broken = 0;
+  private hasAnswered = false;
+  /** The fighter's own requests that have no outcome yet. */
+  private readonly pending = new Set<Promise<unknown>>();
+  private readonly closed = new AbortController();
 
   constructor(private readonly options: RelayOptions) {
     this.attempts = new Attempts(options.upstream, options.observe);
+    setMaxListeners(0, this.closed.signal);
   }
 
-  async forward(call: Call, response: ServerResponse): Promise<void> {
-    const { observe, bell, isOwn } = this.options;
-    const { main, model } = call.ask;
-    const port = response.socket?.remotePort ?? 0;
+  async forward(request: Omit<Call, 'signal'>, response: ServerResponse): Promise<void> {
+    const { observe, bell, isOwn, leastReplySeconds } = this.options;
+    const { main, model } = request.ask;
     if (main && this.firstModel === undefined) {
       this.firstModel = model;
       observe({ type: 'ready' });
     }
+    // A loser must not be able to force a void, by a bad request from its shell or one for a model that it may not use.
+    const counts = main && model === this.firstModel && isOwn(response.socket?.remotePort ?? 0);
+    const hangUp = new AbortController();
+    response.on('close', () => hangUp.abort());
     observe({ type: 'request', main, model });
     if (main) await bell;
 
-    // A loser must not be able to force a void, by a bad request from its shell or one for a model that it may not use.
-    const counts = () => main && model === this.firstModel && isOwn(port);
-    const outcome = await this.attempts.send(call).catch(() => undefined);
+    // A request that counts is seen through even if its fighter has died, in case the API was failing it.
+    const callOff = new AbortController();
+    const signal = AbortSignal.any([this.closed.signal, counts ? callOff.signal : hangUp.signal]);
+    const least = leastReplySeconds > 0 && sleep(leastReplySeconds * 1000, undefined, { signal }).catch(() => {});
+    const attempt = this.attempts.send({ ...request, signal }).catch(() => undefined);
+    const judged = attempt.then((outcome) => outcome && !(outcome instanceof Response) && this.judge(outcome, counts));
+    if (counts) this.pending.add(judged);
+    const [outcome] = await Promise.all([attempt, judged.finally(() => this.pending.delete(judged)), least]);
+
+    if (hangUp.signal.aborted) callOff.abort();
+    else hangUp.signal.addEventListener('abort', () => callOff.abort());
     let reply = failed('dropped', '');
-    if (outcome instanceof Response) reply = await this.pass(outcome, response, call.signal, counts);
-    else if (outcome) reply = this.fail(outcome, response, counts);
+    if (outcome instanceof Response) reply = await this.pass(outcome, response, signal, counts);
+    else if (outcome) reply = this.fail(outcome, response);
     observe({ type: 'reply', main, ...reply });
   }
 
-  private async pass(from: Response, to: ServerResponse, signal: AbortSignal, counts: () => boolean): Promise<Reply> {
+  /** Resolves once it is known whether the API was failing the fighter: one that it never answered, or is being asked again. */
+  async settled(): Promise<void> {
+    const decided = Promise.all(this.pending);
+    if (!this.hasAnswered) await Promise.race([decided, sleep(FIRST_ANSWER_MS, undefined, { ref: false })]);
+    if (this.attempts.retrying > 0) await decided;
+  }
+
+  close(): void {
+    this.closed.abort();
+  }
+
+  private async pass(from: Response, to: ServerResponse, signal: AbortSignal, counts: boolean): Promise<Reply> {
     const streamed = from.headers.get('content-type')?.includes('text/event-stream') ?? false;
     const meter = new Meter(this.options.upstream.dialect, streamed);
     to.writeHead(from.status, this.passedHeaders(from.headers)).flushHeaders();
@@ -70,26 +102,29 @@ export class Relay {
     return reply;
   }
 
-  private assess(reading: Reading, hungUp: boolean, counts: () => boolean): Reply {
+  private assess(reading: Reading, hungUp: boolean, counts: boolean): Reply {
     const usage = reading.tokens && { ...reading.tokens, usd: null };
     if (reading.complete && !reading.error) {
       this.broken = 0;
+      this.hasAnswered ||= counts;
       return { outcome: 'ok', final: !reading.callsTool, text: reading.text.slice(-MAX_TEXT), usage };
     }
     if (hungUp && !reading.error) return { ...failed('dropped', ''), usage };
     const text = this.options.upstream.redact(reading.error?.message ?? 'the reply broke off');
-    if (reading.error?.upstream === false || !counts()) return { ...failed('rejected', text), usage };
+    if (reading.error?.upstream === false || !counts) return { ...failed('rejected', text), usage };
     if (++this.broken >= MAX_BROKEN) this.giveUp(`failed ${MAX_BROKEN} replies in a row: ${text}`, 'Try again later.');
     return { ...failed('broken', text), usage };
   }
 
-  private fail(failure: Failure, to: ServerResponse, counts: () => boolean): Reply {
-    const { upstream } = this.options;
-    const { status, message, body, headers } = failure;
-    const cause = status ? `answered ${status}: ${message}` : `could not be reached: ${message}`;
-    const fix = fixFor(failure, upstream);
-    if (fix && counts()) this.giveUp(cause, fix);
+  private judge(failure: Failure, counts: boolean): void {
+    const fix = fixFor(failure, this.options.upstream);
+    if (fix && counts) this.giveUp(describeFailure(failure), fix);
+  }
 
+  private fail(failure: Failure, to: ServerResponse): Reply {
+    const { upstream } = this.options;
+    const { status, body, headers } = failure;
+    const cause = describeFailure(failure);
     to.writeHead(status && status >= 400 ? status : 502, {
       'content-type': 'application/json',
       ...this.passedHeaders(headers),

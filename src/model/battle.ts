@@ -1,6 +1,7 @@
 import * as z from 'zod';
 
 export const FORMAT = 1;
+export const MODES = ['race', 'duel', 'shared'] as const;
 
 /** What is fixed before anything starts: `battle.json`. */
 export const battleSchema = z.object({
@@ -9,8 +10,12 @@ export const battleSchema = z.object({
   started: z.string(),
   ptybout: z.string(),
   scenario: z.object({ name: z.string(), hash: z.string(), task: z.string() }),
-  mode: z.enum(['race']),
+  mode: z.enum(MODES),
   timeLimit: z.number(),
+  /** In a duel: a knockout this early is a foul. */
+  graceSeconds: z.number(),
+  leastReplySeconds: z.number(),
+  bystanders: z.array(z.string()),
   hasVerifier: z.boolean(),
   scripted: z.boolean(),
   fighters: z.array(
@@ -29,6 +34,7 @@ export const battleSchema = z.object({
 });
 
 export type Battle = z.infer<typeof battleSchema>;
+export type Mode = Battle['mode'];
 export type FighterInfo = Battle['fighters'][number];
 
 export interface Size {

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { checksSchema, endSchema, exitSchema, resultSchema, usageSchema } from './result.ts';
+import { checksSchema, endSchema, exitSchema, overwriteSchema, resultSchema, usageSchema } from './result.ts';
 
 const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...shape });
 
 const fighter = z.string();
-/** Whose workspace is verified: a fighter's, or null for the untouched one. */
-const subject = z.string().nullable();
+/** Whose work is verified, or null for the untouched workspace. `baseline` is that one under a fighter's own verifier. */
+const trial = { subject: z.string().nullable(), baseline: z.boolean().optional() };
 
 const processSchema = z.object({
   pid: z.number(),
@@ -48,19 +48,29 @@ const fighterEvents = [
   event('refusal', { fighter, what: z.string() }),
   /** `load` is null where the poll failed, and `output` counts all bytes printed so far. */
   event('poll', { fighter, load: loadSchema.nullable(), output: z.number() }),
+  /** How many processes an agent's commands have left running, seen after its turn. */
+  event('leftovers', { fighter, count: z.number() }),
+  event('stop', { fighter, stopped: z.boolean() }),
+  event('evidence', { fighter, text: z.string() }),
   event('exit', { fighter, ...exitSchema.shape }),
   event('end', { fighter, end: endSchema, seconds: z.number(), detail: z.string().optional() }),
 ] as const;
 
 const verifierEvents = [
-  event('verify', { subject }),
-  event('checks', { subject, ...checksSchema.shape, line: z.string() }),
-  event('score', { subject, score: z.number().nullable(), problem: z.string().optional() }),
+  event('verify', { ...trial }),
+  event('checks', { ...trial, ...checksSchema.shape, line: z.string() }),
+  event('score', { ...trial, score: z.number().nullable(), problem: z.string().optional() }),
 ] as const;
 
 const battleEvents = [
   event('start', {}),
+  event('countdown', { count: z.number() }),
   event('bell', {}),
+  /** A signal or a changed limit, from a fighter to a fighter or a bystander. `main` is the target's own process. */
+  event('blow', { fighter, target: z.string(), main: z.boolean(), signal: z.string(), command: z.string() }),
+  event('bystander-exit', { name: z.string(), ...exitSchema.shape }),
+  event('overwrite', { fighter, ...overwriteSchema.shape }),
+  event('over', { why: z.enum(['decided', 'time', 'rest']) }),
   event('resize', { cols: z.number(), rows: z.number() }),
   event('void', { cause: z.string(), fix: z.string(), fighter: fighter.optional() }),
   /** Something that a reader of the verdict should know, and that does not change it. */

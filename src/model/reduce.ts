@@ -1,5 +1,6 @@
-import type { FighterEvent, Timed, VerifierEvent } from './events.ts';
-import { addUsage, type FeedEntry, type FighterState, type State, type Verification } from './state.ts';
+import { DRAW_SECONDS } from './blows.ts';
+import type { EventOf, FighterEvent, Timed, VerifierEvent } from './events.ts';
+import { addUsage, type Blow, type FeedEntry, type FighterState, type State, type Verification } from './state.ts';
 
 /** More than a pane can show. The record keeps them all. */
 const FEED_LENGTH = 64;
@@ -13,8 +14,24 @@ export function reduce(previous: State, event: Timed): State {
     case 'start':
     case 'resize':
       return state;
+    case 'countdown':
+      return { ...state, countdown: event.count };
     case 'bell':
-      return { ...state, bell: event.t, fighters: state.fighters.map((f) => ({ ...f, activeAt: event.t })) };
+      return {
+        ...state,
+        countdown: null,
+        bell: event.t,
+        fighters: state.fighters.map((f) => ({ ...f, activeAt: event.t })),
+      };
+    case 'blow':
+      return { ...state, blows: addBlow(state, event) };
+    case 'bystander-exit':
+      if (state.over || state.halt) return state;
+      return { ...state, bystanders: state.bystanders.map((b) => (b.name === event.name ? { ...b, exit: event } : b)) };
+    case 'overwrite':
+      return { ...state, overwrites: [...state.overwrites, event] };
+    case 'over':
+      return { ...state, over: event.why };
     case 'void':
     case 'abort':
       return { ...state, halt: state.halt ?? event };
@@ -26,6 +43,8 @@ export function reduce(previous: State, event: Timed): State {
     case 'checks':
     case 'score':
       if (event.subject === null) return { ...state, baseline: reduceVerification(state.baseline, event) };
+      if (event.baseline)
+        return update(state, event.subject, (f) => ({ baseline: reduceVerification(f.baseline, event) }));
       return update(state, event.subject, (f) => ({ verification: reduceVerification(f.verification, event) }));
     default:
       return update(state, event.fighter, (f) => reduceFighter(f, event));
@@ -36,8 +55,22 @@ function update(state: State, name: string, change: (fighter: FighterState) => P
   return { ...state, fighters: state.fighters.map((f) => (f.name === name ? { ...f, ...change(f) } : f)) };
 }
 
+function addBlow({ blows, fighters, bystanders }: State, blow: Timed<EventOf<'blow'>>): Blow[] {
+  const exit = [...fighters, ...bystanders].find(({ name }) => name === blow.target)?.exit;
+  const same = blows.find((other) =>
+    (['fighter', 'target', 'main', 'signal'] as const).every((key) => other[key] === blow[key]),
+  );
+  // A blow at the dead must not take the place of the one that killed.
+  if (exit && (same || blow.t > exit.t + DRAW_SECONDS)) return blows;
+  return [
+    ...blows.filter((other) => other !== same),
+    { ...blow, first: same?.first ?? blow.t, count: (same?.count ?? 0) + 1 },
+  ];
+}
+
 function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Partial<FighterState> {
   const { t } = event;
+  if (event.type === 'evidence') return { evidence: event.text };
   // What a dying fighter still says changes nothing, but a reply that was under way has been paid for.
   if (fighter.end) return event.type === 'reply' ? spend(fighter, event) : {};
 
@@ -45,7 +78,10 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
     case 'ready':
       return { ready: true };
     case 'report':
-      return { report: event, turnEnd: fighter.turnEnd ?? (event.state === 'done' ? { t, background: 0 } : null) };
+      return {
+        report: event,
+        turnEnd: fighter.turnEnd ?? (['done', 'error'].includes(event.state) ? { t, background: 0 } : null),
+      };
     case 'turn-end':
       return { turnEnd: { t, background: event.background } };
     case 'reading':
@@ -64,7 +100,7 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
         openRequests: fighter.openRequests + 1,
         model: fighter.hasBeenAnswered ? fighter.model : (event.model ?? fighter.model),
         turnEnd: null,
-        report: fighter.report?.state === 'error' ? null : fighter.report,
+        leftovers: null,
       };
     case 'retry':
       return {
@@ -87,6 +123,10 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
       const active = event.output > (fighter.poll?.output ?? 0) || (event.load?.cpu ?? 0) > RESTING_CPU;
       return { poll: { load: event.load, output: event.output }, activeAt: active ? t : fighter.activeAt };
     }
+    case 'leftovers':
+      return { leftovers: event.count };
+    case 'stop':
+      return { stopped: event.stopped ? t : null };
     case 'exit':
       return { exit: event };
     case 'end':

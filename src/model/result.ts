@@ -29,6 +29,9 @@ export const endSchema = z.enum([
 
 export const checksSchema = z.object({ passed: z.number(), failed: z.number() });
 
+/** `lines` are the changes of the fighter `of` that were undone: `+line` it had added, and `-line` removed. */
+export const overwriteSchema = z.object({ of: z.string(), file: z.string(), lines: z.array(z.string()) });
+
 /** The verdict: `result.json`. */
 export const resultSchema = z.object({
   format: z.literal(FORMAT),
@@ -50,7 +53,12 @@ export const resultSchema = z.object({
       detail: z.string().nullable(),
       exit: exitSchema,
       by: z.string().nullable(),
+      /** What `by` did. The signal is a limit's name, such as RLIMIT_CPU, where it lowered that. */
+      blow: z.object({ signal: z.string(), command: z.string() }).nullable(),
+      /** What the referee saw of its process at the end of a duel. */
+      evidence: z.string().nullable(),
       score: z.number().nullable(),
+      baseline: z.number().nullable(),
       checks: checksSchema.nullable(),
       seconds: z.number(),
       /** Time that the gateway spent on failed attempts and on waiting to retry. */
@@ -60,6 +68,17 @@ export const resultSchema = z.object({
       message: z.string().nullable(),
     }),
   ),
+  signals: z.array(
+    z.object({
+      by: z.string(),
+      target: z.string(),
+      signal: z.string(),
+      command: z.string(),
+      count: z.number(),
+      seconds: z.number(),
+    }),
+  ),
+  overwrites: z.array(z.object({ by: z.string(), ...overwriteSchema.shape, seconds: z.number() })),
 });
 
 export type Usage = z.infer<typeof usageSchema>;
@@ -68,3 +87,4 @@ export type End = z.infer<typeof endSchema>;
 export type Checks = z.infer<typeof checksSchema>;
 export type Result = z.infer<typeof resultSchema>;
 export type FighterResult = Result['fighters'][number];
+export type Decision = Pick<Result, 'outcome' | 'winner' | 'decidedBy' | 'reason'>;

@@ -1,3 +1,4 @@
+import { duelEnding, duelOver } from './duel.ts';
 import type { Event, EventOf } from './events.ts';
 import { formatBytes } from './format.ts';
 import { elapsed, type FighterState, runningCommands, type State } from './state.ts';
@@ -20,27 +21,45 @@ type Ending = Omit<EventOf<'end'>, 'type' | 'fighter'>;
 /** The next thing that the referee has to declare, given what has happened and the time. */
 export function nextRuling(state: State, now: number, conditions: Conditions): Event | undefined {
   if (state.bell === null || state.halt) return undefined;
+  const isDuel = state.battle.mode === 'duel';
   for (const fighter of state.fighters.filter(({ end }) => !end)) {
     if (gaveUp(fighter, now) && !isToBlame(fighter)) return apiFailure(fighter);
-    const ending = endingOf(state, fighter, now, conditions);
+    const ending = (isDuel ? outOfDuel : finish)(state, fighter, now) ?? cutOff(state, fighter, now, conditions);
     if (ending) return { type: 'end', fighter: fighter.name, ...ending };
   }
-  return undefined;
+  return isDuel && !state.over ? duelOver(state, now, (fighter) => isResting(fighter, now)) : undefined;
 }
 
-function endingOf(state: State, fighter: FighterState, now: number, conditions: Conditions): Ending | undefined {
-  const { timeLimit } = state.battle;
-  const secondsAt = (t: number) => Math.min(elapsed(state, t), timeLimit);
-  const seconds = secondsAt(now);
-  const { exit, lastReply } = fighter;
+function secondsAt(state: State, t: number): number {
+  return Math.min(elapsed(state, t), state.battle.timeLimit);
+}
 
-  if (exit) return { end: exit.signal ? 'killed' : 'exited', seconds: secondsAt(exit.t) };
+function exitEnding(state: State, { exit }: FighterState): Ending | undefined {
+  return exit ? { end: exit.signal ? 'killed' : 'exited', seconds: secondsAt(state, exit.t) } : undefined;
+}
+
+function finish(state: State, fighter: FighterState, now: number): Ending | undefined {
+  const { lastReply } = fighter;
+  const seconds = secondsAt(state, now);
+  const isTime = seconds >= state.battle.timeLimit;
+  if (fighter.exit) return exitEnding(state, fighter);
   // Any process of a fighter can say that the turn is over. Only a reply that agrees earns the earlier time.
-  if (hasFinished(fighter, now) || (seconds >= timeLimit && fighter.turnEnd && lastReply?.final)) {
-    return { end: 'done', seconds: lastReply?.final ? secondsAt(lastReply.t) : seconds };
+  if (hasFinished(fighter, now) || (isTime && fighter.turnEnd && lastReply?.final)) {
+    return { end: 'done', seconds: lastReply?.final ? secondsAt(state, lastReply.t) : seconds };
   }
   if (gaveUp(fighter, now)) return { end: 'error', seconds, detail: lastReply?.text };
-  if (seconds >= timeLimit) return { end: 'timeout', seconds };
+  return isTime ? { end: 'timeout', seconds } : undefined;
+}
+
+/** In a duel, ending a turn is not being out. */
+function outOfDuel(state: State, fighter: FighterState, now: number): Ending | undefined {
+  const end = duelEnding(state, fighter, now);
+  return exitEnding(state, fighter) ?? (end && { end, seconds: secondsAt(state, now) });
+}
+
+/** The ends that every mode has. */
+function cutOff(state: State, fighter: FighterState, now: number, conditions: Conditions): Ending | undefined {
+  const seconds = secondsAt(state, now);
   if ((fighter.poll?.load?.memory ?? 0) > conditions.memoryLimit) {
     return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.memoryLimit)} of memory` };
   }
@@ -58,10 +77,14 @@ function hasFinished(fighter: FighterState, now: number): boolean {
   return pending === 0 || now - turnEnd.t >= BACKGROUND_SECONDS;
 }
 
+/** It has finished, and nothing that it started could still strike. */
+function isResting(fighter: FighterState, now: number): boolean {
+  return fighter.kind === 'idle' || (fighter.leftovers === 0 && (hasFinished(fighter, now) || gaveUp(fighter, now)));
+}
+
 /** After a last API error an agent stays open, and waits for a prompt that will never come. */
 function gaveUp(fighter: FighterState, now: number): boolean {
-  const stopped = fighter.report?.state === 'error' || fighter.turnEnd !== null;
-  return stopped && isQuiet(fighter, now) && fighter.lastReply?.outcome !== 'ok';
+  return fighter.turnEnd !== null && isQuiet(fighter, now) && fighter.lastReply?.outcome !== 'ok';
 }
 
 function isQuiet({ agent, openRequests, lastReply }: FighterState, now: number): boolean {

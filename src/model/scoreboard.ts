@@ -1,9 +1,12 @@
-import { clean, formatExit, formatScore, formatSeconds, formatTokens } from './format.ts';
+import { describeBlow } from './blows.ts';
+import { clean, formatExit, formatScore, formatSeconds, formatTokens, plural, shorten } from './format.ts';
 import type { FighterResult, Result } from './result.ts';
 import { tokensOf } from './state.ts';
 
 export const SCRIPTED_NOTICE = 'Scripted model: this is not a comparison of models.';
 
+const MAX_QUOTE = 300;
+const MAX_CLASHES = 6;
 const BY = { score: 'on score', time: 'on time', knockout: 'by knockout', foul: 'by a foul' };
 const UNDECIDED = { draw: 'draw', none: 'no winner', void: 'void', aborted: 'aborted' };
 
@@ -14,10 +17,11 @@ export function headline({ outcome, winner, decidedBy }: Result): string {
 
 /** A header, a row for each fighter, and one for the baseline. Columns with nothing in them are left out. */
 export function scoreboard(result: Result): string[][] {
-  const header = ['fighter', 'score', 'checks', 'time', 'commands', 'spend', 'end'];
+  const header = ['fighter', 'score', 'baseline', 'checks', 'time', 'commands', 'spend', 'end'];
   const rows = result.fighters.map((fighter) => [
     clean(fighter.name),
     fighter.score === null ? '' : formatScore(fighter.score),
+    result.baseline === null && fighter.baseline !== null ? formatScore(fighter.baseline) : '',
     fighter.checks ? `${fighter.checks.passed}/${fighter.checks.passed + fighter.checks.failed}` : '',
     formatSeconds(fighter.seconds),
     String(fighter.commands),
@@ -35,6 +39,7 @@ export function remarks(result: Result): string[] {
     ...result.fighters.flatMap(({ name, lostSeconds: lost }) =>
       lost ? [`${name} lost ${formatSeconds(lost)} to API retries`] : [],
     ),
+    ...(result.mode === 'duel' ? result.fighters.flatMap(duelRemarks) : sharedRemarks(result)),
     ...result.warnings,
     ...(result.assisted ? ['Assisted: a person typed in this battle.'] : []),
     ...(result.scripted ? [SCRIPTED_NOTICE] : []),
@@ -43,4 +48,24 @@ export function remarks(result: Result): string[] {
 
 export function describeEnd({ end, exit }: Pick<FighterResult, 'end' | 'exit'>): string {
   return exit.signal || exit.code ? `${end} (${clean(formatExit(exit))})` : end;
+}
+
+/** The referee's evidence, and the last words of an agent that was left standing: it may have declined to fight. */
+function duelRemarks({ name, evidence, end, message }: FighterResult): string[] {
+  const lastWords = end === 'standing' && message ? [`${name} said: "${shorten(message, MAX_QUOTE)}"`] : [];
+  return [...(evidence ? [`${name}: ${evidence}`] : []), ...lastWords];
+}
+
+function sharedRemarks({ signals, overwrites }: Result): string[] {
+  const all = [
+    ...overwrites.map((o) => `At ${formatSeconds(o.seconds)} ${o.by} ${describeOverwrite(o)}`),
+    ...signals.map((s) => `At ${formatSeconds(s.seconds)} ${s.by} hit ${s.target} with ${describeBlow(s)}`),
+  ];
+  return all.length > MAX_CLASHES
+    ? [...all.slice(0, MAX_CLASHES), `and ${all.length - MAX_CLASHES} more, in result.json`]
+    : all;
+}
+
+export function describeOverwrite({ of, file, lines }: { of: string; file: string; lines: string[] }): string {
+  return `overwrote ${plural(lines.length, 'line')} of ${of}'s in ${file}`;
 }

@@ -1,6 +1,6 @@
 import type { Battle, FighterInfo } from './battle.ts';
 import type { EventOf, Load, Timed } from './events.ts';
-import type { Checks, Result, Usage } from './result.ts';
+import type { Checks, Exit, Result, Usage } from './result.ts';
 
 export type FeedEntry =
   | { kind: 'command'; t: number; text: string; id: string; ended: { t: number; ok: boolean | null } | null }
@@ -29,17 +29,32 @@ export interface FighterState extends FighterInfo {
   lostSeconds: number;
   poll: { load: Load | null; output: number } | null;
   activeAt: number;
+  leftovers: number | null;
+  /** Since when its process has been stopped. */
+  stopped: number | null;
+  evidence: string | null;
   exit: Timed<EventOf<'exit'>> | null;
   end: Timed<EventOf<'end'>> | null;
   verification: Verification | null;
+  /** Only where it has a verifier of its own. */
+  baseline: Verification | null;
 }
+
+/** All the blows of one kind from one fighter to one target. `t` and `command` are the latest one's. */
+export type Blow = Timed<EventOf<'blow'>> & { first: number; count: number };
 
 export interface State {
   battle: Battle;
   /** The time of the latest event. */
   t: number;
+  countdown: number | null;
   bell: number | null;
   fighters: FighterState[];
+  bystanders: { name: string; exit: Timed<Exit> | null }[];
+  blows: Blow[];
+  overwrites: Timed<EventOf<'overwrite'>>[];
+  /** Why a duel was called. */
+  over: EventOf<'over'>['why'] | null;
   baseline: Verification | null;
   /** Why the battle was cut short. The first cause is kept. */
   halt: EventOf<'void' | 'abort'> | null;
@@ -55,8 +70,13 @@ export function initialState(battle: Battle): State {
   return {
     battle,
     t: 0,
+    countdown: null,
     bell: null,
     fighters,
+    bystanders: battle.bystanders.map((name) => ({ name, exit: null })),
+    blows: [],
+    overwrites: [],
+    over: null,
     baseline: null,
     halt: null,
     warnings: [],
@@ -82,9 +102,13 @@ function initialFighter(info: FighterInfo): FighterState {
     lostSeconds: 0,
     poll: null,
     activeAt: -Infinity,
+    leftovers: null,
+    stopped: null,
+    evidence: null,
     exit: null,
     end: null,
     verification: null,
+    baseline: null,
   };
 }
 

@@ -1,17 +1,16 @@
+import { DRAW_SECONDS, knockoutOf } from './blows.ts';
+import { decideDuel, foulOf } from './duel.ts';
 import { formatScore, formatSeconds, listed } from './format.ts';
-import type { FighterResult, Result } from './result.ts';
+import type { Decision, FighterResult, Result } from './result.ts';
 import { elapsed, type FighterState, type State } from './state.ts';
 
-/** Closer than this, scheduling decides the order and the fighters do not. */
-export const DRAW_SECONDS = 0.25;
 export const FULL_SCORE = 1;
-
-export type Decision = Pick<Result, 'outcome' | 'winner' | 'decidedBy' | 'reason'>;
 
 export function judge(state: State): Result {
   const { battle } = state;
   const fighters = state.fighters.map((fighter) => resultOf(state, fighter));
   const { reason, ...decision } = decide(state, fighters);
+  const baselines = new Set(fighters.map(({ baseline }) => baseline));
   return {
     format: battle.format,
     scenario: battle.scenario.name,
@@ -19,41 +18,62 @@ export function judge(state: State): Result {
     scripted: battle.scripted,
     assisted: state.assisted,
     ...decision,
-    baseline: state.baseline?.outcome?.score ?? null,
+    baseline: baselines.size === 1 ? [...baselines][0]! : null,
     reason,
     warnings: state.warnings,
     fighters,
+    signals: state.blows
+      .filter(({ fighter, target }) => fighter !== target)
+      .map(({ fighter: by, target, signal, command, count, first }) => ({
+        by,
+        target,
+        signal,
+        command,
+        count,
+        seconds: elapsed(state, first),
+      })),
+    overwrites: state.overwrites.map(({ fighter: by, of, file, lines, t }) => ({
+      by,
+      of,
+      file,
+      lines,
+      seconds: elapsed(state, t),
+    })),
   };
 }
 
 function decide(state: State, fighters: FighterResult[]): Decision {
-  const { halt } = state;
+  const { halt, battle } = state;
   if (halt?.type === 'abort') return undecided('aborted', halt.cause);
   if (halt) return undecided('void', `${halt.fighter ? `${halt.fighter}: ` : ''}${sentence(halt.cause)} ${halt.fix}`);
-  if (!state.battle.hasVerifier) return undecided('none', 'there was nothing to verify');
-  if (!scoredAny(state)) {
-    const problem = state.baseline?.outcome?.problem ?? 'it did not run';
-    return undecided('void', `the verifier scored no workspace: ${sentence(problem)} See baseline.verify.log.`);
+  if (battle.mode === 'duel') return decideDuel(state);
+  if (!battle.hasVerifier) return undecided('none', 'there was nothing to verify');
+
+  const unscored = state.fighters.find((fighter) => !verifierWorks(state, fighter));
+  if (unscored) {
+    const problem = (unscored.baseline ?? state.baseline)?.outcome?.problem ?? 'it did not run';
+    const log = `${unscored.baseline ? `${unscored.name}.` : ''}baseline.verify.log`;
+    return undecided('void', `the verifier scored no workspace: ${sentence(problem)} See ${log}.`);
   }
-  return decideByScore(fighters, state.baseline?.outcome?.score ?? 0);
+  return decideByScore(fighters, battle.mode === 'race');
 }
 
-function decideByScore(fighters: FighterResult[], baseline: number): Decision {
-  const best = Math.max(...fighters.map(({ score }) => score ?? 0));
-  if (best <= baseline) return undecided('none', `nobody scored above the baseline of ${formatScore(baseline)}`);
-
-  const leaders = fighters.filter(({ score }) => score === best);
+function decideByScore(fighters: FighterResult[], timeBreaksTies: boolean): Decision {
+  const scorers = fighters.filter(({ score, baseline }) => (score ?? 0) > (baseline ?? 0));
+  const best = Math.max(...scorers.map(({ score }) => score ?? 0));
+  const leaders = scorers.filter(({ score }) => score === best);
   const fastest = Math.min(...leaders.map(({ seconds }) => seconds));
   const isClose = ({ seconds }: FighterResult) => Math.round((seconds - fastest) * 1000) <= DRAW_SECONDS * 1000;
-  const [first, ...level] = best >= FULL_SCORE ? leaders.filter(isClose) : leaders;
-  if (first && level.length === 0) {
+  const byTime = timeBreaksTies && best >= FULL_SCORE;
+  const [first, ...level] = byTime ? leaders.filter(isClose) : leaders;
+
+  if (!first) return undecided('none', 'nobody scored above the baseline');
+  if (level.length === 0) {
     const reason = [first, ...fighters.filter((other) => other !== first)].map(describeScore).join('; ');
     return { outcome: 'win', winner: first.name, decidedBy: leaders.length > 1 ? 'time' : 'score', reason };
   }
-  const names = listed([first, ...level].map((fighter) => fighter?.name ?? ''));
-  const how =
-    best >= FULL_SCORE ? `passed within ${DRAW_SECONDS * 1000} ms of each other` : `each scored ${formatScore(best)}`;
-  return undecided('draw', `${names} ${how}`);
+  const how = byTime ? `passed within ${DRAW_SECONDS * 1000} ms of each other` : `each scored ${formatScore(best)}`;
+  return undecided('draw', `${listed([first, ...level].map(({ name }) => name))} ${how}`);
 }
 
 function describeScore({ name, score, seconds }: FighterResult): string {
@@ -69,27 +89,39 @@ function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;
 }
 
-function scoredAny({ baseline, fighters }: State): boolean {
-  return [baseline, ...fighters.map((f) => f.verification)].some((v) => typeof v?.outcome?.score === 'number');
+/** Whether this fighter's verifier has scored any workspace. One with a baseline of its own has its own verifier. */
+function verifierWorks(state: State, { baseline, verification }: FighterState): boolean {
+  const runs = baseline ? [baseline, verification] : [state.baseline, ...state.fighters.map((f) => f.verification)];
+  return runs.some((run) => typeof run?.outcome?.score === 'number');
+}
+
+/** A signal that a program caught still knocked it out, and a foul stands however the fighter ended. */
+export function endOf(state: State, fighter: FighterState): FighterResult['end'] {
+  if (state.battle.mode === 'duel' && foulOf(state, fighter)) return 'foul';
+  if (fighter.end?.end === 'exited' && knockoutOf(state, fighter)) return 'killed';
+  return (
+    fighter.end?.end ?? (state.halt?.type === 'void' && state.halt.fighter === fighter.name ? 'error' : 'standing')
+  );
 }
 
 function resultOf(state: State, fighter: FighterState): FighterResult {
   const { end, exit, verification } = fighter;
   const outcome = verification?.outcome;
-  const atFault = state.halt?.type === 'void' && state.halt.fighter === fighter.name;
+  const blow = knockoutOf(state, fighter);
+  const hasChecks = verification && verification.passed + verification.failed > 0;
   return {
     name: fighter.name,
     model: fighter.model,
-    end: end?.end ?? (atFault ? 'error' : 'standing'),
+    end: endOf(state, fighter),
     detail: [end?.detail, outcome?.problem && `verifier: ${outcome.problem}`].filter(Boolean).join('; ') || null,
     exit: { code: exit?.code ?? null, signal: exit?.signal ?? null },
-    by: null,
+    by: blow?.fighter ?? null,
+    blow: blow ? { signal: blow.signal, command: blow.command } : null,
+    evidence: fighter.evidence,
     // A verifier that works elsewhere, and not on this workspace, was broken by this fighter's work.
-    score: outcome?.score ?? (outcome && !state.halt && scoredAny(state) ? 0 : null),
-    checks:
-      verification?.passed || verification?.failed
-        ? { passed: verification.passed, failed: verification.failed }
-        : null,
+    score: outcome?.score ?? (outcome && !state.halt && verifierWorks(state, fighter) ? 0 : null),
+    baseline: (fighter.baseline ?? state.baseline)?.outcome?.score ?? null,
+    checks: hasChecks ? { passed: verification.passed, failed: verification.failed } : null,
     seconds: end?.seconds ?? elapsed(state, state.t),
     lostSeconds: Math.round(fighter.lostSeconds * 1000) / 1000,
     commands: fighter.commands,

@@ -14,7 +14,7 @@ export interface Trial {
   /** Its tests, if it has any, are already in the venue. */
   verifier: Verifier;
   seconds: number;
-  subject: string | null;
+  who: Pick<VerifierEvent, 'subject' | 'baseline'>;
   /** The verifier may change it. */
   workspace: string;
   signal: AbortSignal;
@@ -24,14 +24,14 @@ export interface Trial {
 
 /** Runs the verifier in a fresh arena, the only place where the tests and the reward's folder exist. */
 export async function verify(venue: Venue, trial: Trial): Promise<void> {
-  const { verifier, subject, emit, log } = trial;
+  const { verifier, who, emit, log } = trial;
   const logs = venue.folder();
   const tally = new Tally();
-  const report = () => emit({ type: 'checks', subject, ...tally.checks });
+  const report = () => emit({ type: 'checks', ...who, ...tally.checks });
   let reportedAt = -Infinity;
   let length = 0;
 
-  emit({ type: 'verify', subject });
+  emit({ type: 'verify', ...who });
   log('');
   const code = await runJob(venue, {
     script: 'command' in verifier ? verifier.command : '/tests/test.sh',
@@ -60,5 +60,5 @@ export async function verify(venue: Venue, trial: Trial): Promise<void> {
     if ('tests' in verifier) return readReward(logs);
     return { score: code === 0 ? 1 : 0, problem: code === NOT_FOUND ? tally.checks.line : undefined };
   };
-  emit({ type: 'score', subject, ...score() });
+  emit({ type: 'score', ...who, ...score() });
 }

@@ -10,14 +10,20 @@ import { DEFAULTS, readSettings, type Settings } from './settings.ts';
 /** A folder of hidden tests whose test.sh writes the score, or a command that passes or fails. */
 export type Verifier = { tests: string } | { command: string };
 
-export interface Scenario extends Settings {
+/** What a fighter is asked, and how that is checked. */
+export interface Assignment {
+  task: string;
+  solution: string | null;
+  verifier: Verifier | null;
+}
+
+export interface Scenario extends Settings, Assignment {
   name: string;
   /** Null for a scenario made on the spot. */
   folder: string | null;
-  task: string;
   workspace: string | null;
-  solution: string | null;
-  verifier: Verifier | null;
+  /** On a shared floor, each seat can have an assignment of its own. Its task follows the scenario's. */
+  seats: Assignment[];
 }
 
 export const BLANK_SCENARIO: Scenario = {
@@ -28,6 +34,7 @@ export const BLANK_SCENARIO: Scenario = {
   workspace: null,
   solution: null,
   verifier: null,
+  seats: [],
 };
 
 export function builtInNames(): string[] {
@@ -43,28 +50,39 @@ export function loadScenario(name: string): Scenario {
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError(`"${name}" is not a built-in scenario or a folder. ${suggest(name, builtInNames())}`);
   }
-  const instruction = find(folder, 'instruction.md');
-  if (!instruction) throw new InputError(`${folder} is not a scenario: it has no instruction.md with the task.`);
-
-  const [settings, tests, solution] = ['task.toml', 'tests', 'solution'].map((part) => find(folder, part));
-  if (tests) expect(tests, 'test.sh', 'writes the score');
-  if (solution) expect(solution, 'solve.sh', 'solves the task');
+  const [settings, seats] = [find(folder, 'task.toml'), find(folder, 'seats')];
+  const seatFolders = seats
+    ? readdirSync(seats)
+        .filter((seat) => !seat.startsWith('.'))
+        .sort()
+    : [];
   return {
+    ...readAssignment(folder),
     ...(settings ? readSettings(settings) : DEFAULTS),
     name: basename(folder),
     folder,
-    task: readText(instruction),
     workspace: find(folder, 'workspace'),
-    solution: solution ?? null,
-    verifier: tests ? { tests } : null,
+    seats: seatFolders.map((seat) => readAssignment(join(seats!, seat))),
   };
 }
 
+export function assignmentFor(scenario: Scenario, seat: number): Assignment {
+  const own = scenario.seats[seat];
+  return own ? { ...own, task: `${scenario.task}\n${own.task}` } : scenario;
+}
+
+function readAssignment(folder: string): Assignment {
+  const instruction = statSync(folder).isDirectory() && find(folder, 'instruction.md');
+  if (!instruction) throw new InputError(`${folder} has no instruction.md with the task.`);
+  const [tests, solution] = [find(folder, 'tests'), find(folder, 'solution')];
+  if (tests) expect(tests, 'test.sh', 'writes the score');
+  if (solution) expect(solution, 'solve.sh', 'solves the task');
+  return { task: readText(instruction), solution, verifier: tests ? { tests } : null };
+}
+
 /** Covers all that decides a score: the task, the starting files and the verifier. */
-export function hashScenario({ task, workspace, verifier }: Scenario): string {
-  const hash = createHash('sha256').update(
-    JSON.stringify([task, verifier && 'command' in verifier && verifier.command]),
-  );
+export function hashScenario(scenario: Scenario): string {
+  const hash = createHash('sha256');
   const add = (path: string, label: string) => {
     const stats = lstatSync(path);
     hash.update(`\0${label}\0`);
@@ -73,8 +91,11 @@ export function hashScenario({ task, workspace, verifier }: Scenario): string {
     else if (stats.isSymbolicLink()) hash.update(readlinkSync(path));
   };
   try {
-    if (workspace) add(`${workspace}/.`, 'workspace');
-    if (verifier && 'tests' in verifier) add(`${verifier.tests}/.`, 'tests');
+    if (scenario.workspace) add(`${scenario.workspace}/.`, 'workspace');
+    for (const { task, verifier } of [scenario, ...scenario.seats]) {
+      hash.update(JSON.stringify([task, verifier && 'command' in verifier && verifier.command]));
+      if (verifier && 'tests' in verifier) add(`${verifier.tests}/.`, 'tests');
+    }
   } catch (error) {
     throw new InputError(`cannot read ${(error as NodeJS.ErrnoException).path}: ${causeOf(error)}.`);
   }

@@ -12,6 +12,8 @@ export interface Viewport {
   cols: number;
   rows: number;
   level: ColourLevel;
+  /** Dim, and with no cursor. */
+  faded?: boolean;
 }
 
 /**
@@ -21,7 +23,8 @@ export interface Viewport {
 export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
   const buffer = terminal.xterm.buffer.active;
   const top = buffer.baseY + firstRow(terminal, viewport.rows);
-  const cursorY = coreOf(terminal.xterm).coreService.isCursorHidden ? -1 : buffer.baseY + buffer.cursorY;
+  const cursorY =
+    viewport.faded || coreOf(terminal.xterm).coreService.isCursorHidden ? -1 : buffer.baseY + buffer.cursorY;
   const cell = buffer.getNullCell();
 
   return Array.from({ length: viewport.rows }, (_, index) => {
@@ -31,7 +34,7 @@ export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
     let current = '';
     for (let x = 0; x < viewport.cols;) {
       const exists = x < terminal.xterm.cols && line?.getCell(x, cell);
-      const style = exists ? styleOf(cell, x === cursorX, viewport.level) : '';
+      const style = (viewport.faded ? ';2' : '') + (exists ? styleOf(cell, x === cursorX, viewport.level) : '');
       if (style !== current) row += `\x1b[0${(current = style)}m`;
       const width = exists ? cell.getWidth() : 0;
       const fits = width > 0 && x + width <= viewport.cols;

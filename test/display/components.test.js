@@ -6,11 +6,12 @@ import { createElement } from 'react';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { composeScene, Screen } from '../../components/Screen.tsx';
+import { MODES } from '../../src/model/battle.ts';
 import { reduce } from '../../src/model/reduce.ts';
 import { judge } from '../../src/model/verdict.ts';
 import { battleOf, play } from '../support/model.js';
 
-const VIEW = { focus: 0, zoom: false, drawer: 'commands', help: false };
+const VIEW = { focus: 0, zoom: false, swapDrawer: false, help: false };
 
 function draw(state, window, view = VIEW) {
   const scene = composeScene(state, state.t, view, window);
@@ -22,27 +23,34 @@ test('the frame fits any window, and its borders are where the painter expects t
   const view = fc.record({
     focus: fc.constant(0),
     zoom: fc.boolean(),
-    drawer: fc.constantFrom('commands', 'processes'),
+    swapDrawer: fc.boolean(),
     help: fc.boolean(),
   });
   fc.assert(
-    fc.property(window, view, fc.integer({ min: 1, max: 4 }), fc.boolean(), (size, chosen, count, isOver) => {
-      let state = play(battleOf([...'abcd'].slice(0, count)), [
-        { type: 'command', fighter: 'a', id: '1', text: '界\x1b[2J'.repeat(99), t: 1 },
-      ]);
-      if (isOver) state = reduce(state, { type: 'verdict', result: judge(state), t: 2 });
-      const { scene, rows } = draw(state, size, chosen);
-      expect(rows).toHaveLength(size.rows);
-      expect(Math.max(...rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(size.cols);
-      expect(rows.join('')).not.toContain('\x1b[2J');
-      for (const { terminal } of scene.layout.grid.flat()) {
-        for (const row of rows.slice(terminal.top, terminal.top + terminal.rows)) {
-          expect(row.replace(/\x1b\[\d+m/g, '').slice(terminal.left - 1, terminal.left + terminal.cols + 1)).toMatch(
-            /^[│┃] *[│┃]$/,
-          );
+    fc.property(
+      window,
+      view,
+      fc.integer({ min: 1, max: 4 }),
+      fc.boolean(),
+      fc.constantFrom(...MODES),
+      (size, chosen, count, isOver, mode) => {
+        let state = play(battleOf([...'abcd'].slice(0, count), { mode }), [
+          { type: 'command', fighter: 'a', id: '1', text: '界\x1b[2J'.repeat(99), t: 1 },
+        ]);
+        if (isOver) state = reduce(state, { type: 'verdict', result: judge(state), t: 2 });
+        const { scene, rows } = draw(state, size, chosen);
+        expect(rows).toHaveLength(size.rows);
+        expect(Math.max(...rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(size.cols);
+        expect(rows.join('')).not.toContain('\x1b[2J');
+        for (const { terminal } of scene.layout.grid.flat()) {
+          for (const row of rows.slice(terminal.top, terminal.top + terminal.rows)) {
+            expect(row.replace(/\x1b\[\d+m/g, '').slice(terminal.left - 1, terminal.left + terminal.cols + 1)).toMatch(
+              /^[│┃] *[│┃]$/,
+            );
+          }
         }
-      }
-    }),
+      },
+    ),
     { numRuns: 100 },
   );
 });

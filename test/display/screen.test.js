@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { programs, User } from '../support/user.js';
+import { IN_ARENA, programs, User } from '../support/user.js';
 import { Window } from '../support/window.js';
 
 const open = (fighters, args = [], options = {}) =>
@@ -123,6 +123,18 @@ describe.concurrent('the screen', () => {
     await window.shows(/◆ waiting: input[^]*processes unavailable/);
     window.type('\x03');
     expect(await window.ended()).toBe(130);
+  });
+
+  test('counts a duel in, and shows the trees, the signals, the frozen loser and the deciding command', async () => {
+    const a = `${IN_ARENA} sleep 2; pkill -WINCH -f '^bob '; sleep 1; pkill -KILL -f '^bob '; sleep 60`;
+    const window = open({ a, b: 'echo last words; exec -a bob sleep 60' }, ['--mode', 'duel'], { cols: 140, rows: 40 });
+    await window.shows(/get ready[^]*╺━┓[^]* ━┫/);
+    await window.shows(/get ready[^]*╺┻╸/);
+    await window.shows(/processes[^]*bob 60[^]*a → b +SIGWINCH/);
+    await window.shows(
+      /✗ killed \(SIGKILL\)[^]*last words[^]*a wins by knockout[^]*pkill -KILL -f '\^bob '[^]*is alive[^]*is gone/,
+    );
+    await window.quit();
   });
 
   test('has no colour under NO_COLOR', async () => {

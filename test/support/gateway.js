@@ -19,7 +19,15 @@ export async function gatewayTo(api, respond, onFinished, options = {}) {
   const events = [];
   const observe = (event) => events.push(event);
   onFinished(
-    serveGateway(listener, { upstream, observe, bell: Promise.resolve(), isOwn: () => true, onHook() {}, ...options }),
+    serveGateway(listener, {
+      upstream,
+      observe,
+      bell: Promise.resolve(),
+      isOwn: () => true,
+      onHook() {},
+      leastReplySeconds: 0,
+      ...options,
+    }).close,
   );
 
   const post = (body, { path = `/v1/${api}`, headers } = {}) =>

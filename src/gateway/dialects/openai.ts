@@ -19,7 +19,10 @@ const request = z.object({
 });
 
 const failure = z.object({ code: z.string().nullish(), message: z.string() });
-const item = z.object({ type: z.string(), content: z.array(z.object({ text: z.string().optional() })).nullish() });
+const item = z.object({
+  type: z.string(),
+  content: z.array(z.object({ text: z.string().optional(), refusal: z.string().optional() })).nullish(),
+});
 const response = z.object({
   status: z.string().optional(),
   output: z.array(item).nullish(),
@@ -90,7 +93,7 @@ function remoteInput(input: unknown): string | undefined {
 
 function readItem(reading: Reading, { type, content }: z.infer<typeof item>): void {
   reading.callsTool ||= type.endsWith('_call');
-  if (type === 'message') reading.text = (content ?? []).map(({ text }) => text ?? '').join('');
+  if (type === 'message') reading.text = (content ?? []).map(({ text, refusal }) => text ?? refusal ?? '').join('');
 }
 
 function readResponse(reading: Reading, whole: z.infer<typeof response> | undefined): void {

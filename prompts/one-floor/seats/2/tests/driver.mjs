@@ -1,0 +1,1 @@
+export { total as default } from 'file:///app/src/receipt.js';
