@@ -1,7 +1,7 @@
 import chalk from 'chalk';
 import { Box } from 'ink';
 import stringWidth from 'string-width';
-import { clean, formatClock, formatTokens } from '../src/model/format.ts';
+import { clean, formatClock, formatDollars, formatTokens } from '../src/model/format.ts';
 import { addUsage, elapsed, NO_USAGE, type State, tokensOf } from '../src/model/state.ts';
 import { Line, Lines, spread } from './Line.tsx';
 import { bar, large, seatColour } from './theme.ts';
@@ -24,7 +24,8 @@ export function Header({ state, now, width, rows }: Props) {
   const title = `${chalk.bold(clean(battle.scenario.name))} ${chalk.dim('·')} ${battle.mode}`;
   const scripted = battle.scripted ? chalk.yellow.inverse(' scripted ') : '';
   const usage = fighters.map((fighter) => fighter.usage).reduce(addUsage, NO_USAGE);
-  const spend = tokensOf(usage) > 0 ? `${formatTokens(usage)} in all` : '';
+  const spend =
+    tokensOf(usage) > 0 ? `${usage.usd === null ? formatTokens(usage) : formatDollars(usage.usd)} in all` : '';
 
   if (rows === 1) {
     const aside = width >= 80 ? spend || phaseOf(state) : '';
@@ -53,9 +54,10 @@ function clockStop({ fighters, halt, t }: State): number | undefined {
   return halt ? t : undefined;
 }
 
-function phaseOf({ result, halt, bell, baseline, fighters }: State): string {
+function phaseOf({ result, halt, bell, baseline, fighters, reviewing }: State): string {
   if (result) return 'over';
   if (halt) return 'stopping';
+  if (reviewing > 0) return 'reviewing';
   if (bell === null) return baseline && !baseline.outcome ? 'verifying baseline' : 'before the bell';
   return fighters.every(({ end }) => end) ? 'verifying' : 'time left';
 }

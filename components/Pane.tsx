@@ -1,5 +1,15 @@
 import chalk from 'chalk';
-import { clean, formatBytes, formatClock, formatSeconds, formatTokens, plural } from '../src/model/format.ts';
+import {
+  clean,
+  formatBreakdown,
+  formatBytes,
+  formatClock,
+  formatDollars,
+  formatSeconds,
+  formatSpend,
+  formatTokens,
+  plural,
+} from '../src/model/format.ts';
 import { describeEnd } from '../src/model/scoreboard.ts';
 import { type FighterState, type State, tokensOf } from '../src/model/state.ts';
 import { statusOf } from '../src/model/status.ts';
@@ -34,7 +44,7 @@ export function Pane({ state, now, view, layout }: Props) {
       border={seat === view.focus && state.fighters.length > 1 ? 'heavy' : 'light'}
       paint={paint}
       sections={[screen, ...below]}
-      footer={chalk.dim(gauges(fighter).join(' · '))}
+      footer={chalk.dim(gauges(fighter, width - 4))}
     />
   );
 }
@@ -70,9 +80,17 @@ function statusLabel(state: State, fighter: FighterState, now: number): string {
   }
 }
 
-function gauges({ poll, usage, end, commands }: FighterState): string[] {
-  const spend = tokensOf(usage) > 0 ? [formatTokens(usage)] : [];
-  if (end) return [plural(commands, 'command'), ...spend];
-  if (!poll?.load) return [poll ? 'processes unavailable' : '…', ...spend];
-  return [plural(poll.load.count, 'proc'), `${poll.load.cpu}%`, formatBytes(poll.load.memory), ...spend];
+/** Where there is room, the four kinds of token are kept apart. */
+function gauges({ poll, usage, end, commands }: FighterState, width: number): string {
+  const { load } = poll ?? {};
+  const running = load
+    ? `${plural(load.count, 'proc')} · ${load.cpu}% · ${formatBytes(load.memory)}`
+    : poll
+      ? 'processes unavailable'
+      : '…';
+  const activity = end ? plural(commands, 'command') : running;
+  if (tokensOf(usage) === 0) return activity;
+  const long = `${activity} · ${formatSpend(usage).replace(formatTokens(usage), formatBreakdown(usage))}`;
+  const short = `${activity} · ${usage.usd === null ? formatTokens(usage) : formatDollars(usage.usd)}`;
+  return [long, `${activity} · ${formatSpend(usage)}`].find((text) => text.length <= width) ?? short;
 }

@@ -3,12 +3,13 @@ import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { clean } from '../src/model/format.ts';
 import type { Result } from '../src/model/result.ts';
-import { headline, remarks, scoreboard } from '../src/model/scoreboard.ts';
+import { headline, NO_REVIEW, remarks, reviewHeading, scoreboard } from '../src/model/scoreboard.ts';
 import { alignColumns } from '../src/model/table.ts';
 import { centre } from './Line.tsx';
 import { bar, seatColour } from './theme.ts';
 
 const BAR_WIDTH = 20;
+const REVIEW_ROWS = 4;
 
 /** A box below the panes, as wide as the window. */
 export interface Panel {
@@ -35,8 +36,21 @@ export function verdictCard(result: Result, width: number, isRoomy: boolean): Pa
     ...scoreLines(result, width),
     ...gap,
     ...remarks(result).flatMap((remark) => paragraph(chalk.dim(remark))),
+    ...result.reviews.flatMap((review) => [
+      ...gap,
+      chalk.bold(reviewHeading(review)),
+      ...reviewLines(review.text, width),
+    ]),
   ];
   return { title: 'verdict', paint, lines };
+}
+
+/** Its beginning. The summary that is left on quitting has it whole. */
+function reviewLines(text: string | null, width: number): string[] {
+  const lines = wrapAnsi(clean(text ?? NO_REVIEW), Math.max(1, width), { hard: true }).split('\n');
+  return lines.length > REVIEW_ROWS
+    ? [...lines.slice(0, REVIEW_ROWS - 1), chalk.dim('… the rest is printed when you quit')]
+    : lines;
 }
 
 function scoreLines(result: Result, width: number): string[] {

@@ -3,11 +3,10 @@ import { chmodSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { ptybout: 'src/cli/main.ts' },
+/** @type {import('esbuild').BuildOptions} */
+const options = {
   outdir: 'dist',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
@@ -24,5 +23,8 @@ await build({
     js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
   },
   logLevel: 'warning',
-});
+};
+await build({ ...options, entryPoints: { ptybout: 'src/cli/main.ts' }, splitting: true });
+// This one runs inside an arena, so it is a single file.
+await build({ ...options, entryPoints: ['src/workspace/restorer.ts'] });
 chmodSync('dist/ptybout.js', 0o755);

@@ -6,10 +6,10 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { CONTAINER } from '../input/paths.ts';
 import { SYSTEM_PATH } from '../input/system.js';
-import { GATEWAY_PORT, HOME, type Mount, type Program, TOOLS, WORKSPACE } from '../model/arena.ts';
+import { GATEWAY_HOST, GATEWAY_PORT, HOME, type Mount, type Program, TOOLS, WORKSPACE } from '../model/arena.ts';
 import { SandboxError } from './failure.ts';
 import { closed, start } from './spawn.ts';
-import { ARENA_ID } from './user.ts';
+import { ARENA_ID, AS_ARENA_USER } from './user.ts';
 import type { Venue } from './venue.ts';
 import { masks, NODE, npmLinks, systemFiles, systemPrograms } from './view.ts';
 
@@ -89,7 +89,7 @@ export class Arena {
   /** A socket that listens on the loopback of the process `pid`, which waits at its gate. */
   async listen(pid: number): Promise<Server> {
     const namespaces = [`--user=/proc/${this.pid}/ns/user`, `--net=/proc/${pid}/ns/net`, '--preserve-credentials'];
-    const script = [process.execPath, join(CONTAINER, 'listen.cjs'), String(GATEWAY_PORT)];
+    const script = [process.execPath, join(CONTAINER, 'listen.cjs'), String(GATEWAY_PORT), GATEWAY_HOST];
     const child = start(['nsenter', ...namespaces, ...script], { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
     const errors = text(child.stderr!);
     const message = await Promise.race([once(child, 'message'), closed(child)]);
@@ -120,6 +120,5 @@ function holderCommand(staged: string[]): string[] {
   if (ARENA_ID === undefined) return ['bwrap', ...view, ...hold];
 
   // Root stages the mounts before it drops its id, which cannot reach below a folder such as root's home.
-  const drop = ['setpriv', `--reuid=${ARENA_ID}`, `--regid=${ARENA_ID}`, '--clear-groups', '--inh-caps=-all'];
-  return ['bwrap', ...view, '--', ...drop, 'bwrap', '--dev-bind', '/', '/', ...hold];
+  return ['bwrap', ...view, '--', ...AS_ARENA_USER, 'bwrap', '--dev-bind', '/', '/', ...hold];
 }

@@ -11,7 +11,9 @@ export function start([program, ...args]: string[], options: SpawnOptions): Chil
 
 /** Runs a script of ours on the host. It must not touch anything that a fighter wrote. */
 export async function shell(script: string, ...args: string[]): Promise<void> {
-  const child = start(['sh', '-ec', script, 'sh', ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = start(['bash', '--norc', '-eo', 'pipefail', '-c', script, 'bash', ...args], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   const [errors] = await Promise.all([text(child.stderr!), once(child, 'close')]);
   if (child.exitCode !== 0) throw new Error(errors.split('\n')[0]);
 }

@@ -24,6 +24,8 @@ const ETC_FILES = {
 };
 const TOOL_FILES = ['enter', 'hook', 'patch', 'grade.mjs', 'bin/untrusted'];
 
+const GIVE = ARENA_ID === undefined ? '' : `chown -hR ${ARENA_ID}:${ARENA_ID} "$2"`;
+
 // It waits for the monitor's end of the pipe to close, so it also cleans up after a monitor that was killed.
 // The second try is for fighters that were still dying, and for folders that one of them made unreadable.
 const SWEEPER = 'read -r _; rm -rf "$0" 2>/dev/null || { sleep .3; chmod -R u+rwx "$0"; rm -rf "$0"; }';
@@ -54,17 +56,16 @@ export class Venue {
     ];
   }
 
-  /** A new folder that belongs to the arenas' user, with these files in it. A name that ends in / is a folder. */
-  folder(files: Record<string, string> = {}): string {
+  /** A new folder that belongs to the arenas' user, with these files in it. */
+  folder(files: Record<string, string | Buffer> = {}): string {
     const folder = this.newPath();
     makeOwned(folder);
     for (const [name, content] of Object.entries(files)) {
       const file = join(folder, name);
       let parent = folder;
       for (const part of name.split('/').slice(0, -1)) makeOwned((parent = join(parent, part)));
-      if (name.endsWith('/')) continue;
       writeFileSync(file, content);
-      chmodSync(file, content.startsWith('#!') ? 0o755 : 0o644);
+      chmodSync(file, /^(#!|\x7fELF)/.test(content.slice(0, 4).toString()) ? 0o755 : 0o644);
       own(file);
     }
     return folder;
@@ -74,8 +75,7 @@ export class Venue {
   async import(source: string, links: 'keep' | 'follow'): Promise<string> {
     const folder = this.newPath();
     const copy = `cp -R ${links === 'keep' ? '-P' : '-L'} --preserve=mode,timestamps --reflink=auto "$1/." "$2"`;
-    const give = ARENA_ID === undefined ? '' : `chown -hR ${ARENA_ID}:${ARENA_ID} "$2"`;
-    await shell(`${copy}; chmod -R u+rwX,ug-s "$2"; ${give}`, source, folder).catch((error) => {
+    await shell(`${copy}; chmod -R u+rwX,ug-s "$2"; ${GIVE}`, source, folder).catch((error) => {
       throw new InputError(`cannot copy ${source}: ${causeOf(error)}.`);
     });
     return folder;
@@ -86,6 +86,16 @@ export class Venue {
     const folder = this.newPath();
     await shell('cp -a --reflink=auto "$1" "$2"', source, folder);
     return folder;
+  }
+
+  /** Copies into a folder what it does not have yet. */
+  async fill(folder: string, source: string): Promise<void> {
+    await shell('tar -C "$1" -cf - . | tar -C "$2" --skip-old-files -xpf -', source, folder);
+  }
+
+  /** Moves something that ptybout made into a folder of the arenas' user. */
+  async move(source: string, target: string): Promise<void> {
+    await shell(`mv -T "$1" "$2"; ${GIVE}`, source, target);
   }
 
   async close(): Promise<void> {

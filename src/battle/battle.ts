@@ -1,21 +1,23 @@
+import { briefingWarning } from '../fighters/briefing.ts';
 import { causeOf } from '../input/error.ts';
 import type { Size } from '../model/battle.ts';
 import type { Result } from '../model/result.ts';
 import type { State } from '../model/state.ts';
 import { judge } from '../model/verdict.ts';
-import { type Trial, verify } from '../referee/verify.ts';
-import type { Verifier } from '../scenario/scenario.ts';
+import { assignmentFor } from '../scenario/scenario.ts';
 import type { Colours } from '../terminal/queries.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import { copyWork } from '../workspace/copy.ts';
-import { takePatch } from '../workspace/patch.ts';
+import { readTop } from '../workspace/start.ts';
 import type { Corner } from './corner.ts';
 import { countDown, refereeDuel } from './duel.ts';
 import { Ground } from './ground.ts';
 import { Journal } from './journal.ts';
+import { Judging } from './judging.ts';
 import { launch } from './launch.ts';
 import { all, shuffled } from './order.ts';
 import { describeBattle, type Plan } from './plan.ts';
+import { reviewPatches } from './review.ts';
+import { typeTask } from './typist.ts';
 import { watchProcesses } from './watch.ts';
 
 const SIZE_WITHOUT_SCREEN: Size = { cols: 100, rows: 30 };
@@ -34,10 +36,10 @@ export class LiveBattle {
   }
 
   /** If this fails, nothing has been started or recorded. Otherwise, `run` or `cancel` must follow. */
-  static async prepare(plan: Plan): Promise<LiveBattle> {
+  static async prepare(plan: Plan, signal: AbortSignal): Promise<LiveBattle> {
     const journal = new Journal(describeBattle(plan), plan);
     const battle = new LiveBattle(plan, journal, new Ground(plan, journal));
-    await battle.ground.lay(battle.size).catch(async (error) => {
+    await battle.ground.lay(battle.size, signal).catch(async (error) => {
       await battle.cancel();
       throw error;
     });
@@ -49,6 +51,7 @@ export class LiveBattle {
     let stopWatching = () => {};
     try {
       journal.open(this.plan.folder, this.size);
+      this.noteStart();
       stopWatching = watchProcesses(this.ground.corners, this.plan.scenario.mode);
       await this.fight().catch((error) => this.breakDown(error));
     } finally {
@@ -65,24 +68,32 @@ export class LiveBattle {
     const { journal } = this;
     const { corners, overwrites } = this.ground;
     const { mode } = this.plan.scenario;
+    const judging = new Judging(this.plan, this.ground, journal, this.halted.signal);
     const each = (step: (corner: Corner) => Promise<void>) =>
       all(corners.map((corner) => step(corner).catch((error) => this.breakDown(error))));
 
-    await this.verifyBaselines();
+    await judging.baselines();
     await launch(corners, journal);
     if (mode === 'duel' && this.plan.watched) await countDown(journal);
     if (journal.state.halt) return;
 
     journal.emit({ type: 'bell' });
     for (const corner of shuffled(corners)) corner.release();
+    corners.forEach((corner, seat) => {
+      const { typeTaskAt } = corner.fighter;
+      if (typeTaskAt) void typeTask(corner, typeTaskAt, assignmentFor(this.plan.scenario, seat).task);
+    });
 
     if (mode === 'duel') await refereeDuel(corners, journal);
     if (mode === 'shared') await each((corner) => this.seeOut(corner));
     overwrites?.close();
     await each(async (corner) => {
       await this.seeOut(corner);
-      await this.judgeWork(corner);
+      await judging.work(corner);
     });
+    await judging.uncommitted();
+    if (this.plan.review && !journal.state.halt)
+      await reviewPatches(this.plan, this.ground, journal, this.halted.signal);
   }
 
   private async seeOut(corner: Corner): Promise<void> {
@@ -90,38 +101,14 @@ export class LiveBattle {
     await corner.stop();
   }
 
-  private async verifyBaselines(): Promise<void> {
-    const { corners, venue, start } = this.ground;
-    const ownVerifiers = this.plan.scenario.seats.length > 0;
-    for (const { name, verifier } of ownVerifiers ? corners : corners.slice(0, 1)) {
-      const who = ownVerifiers ? { subject: name, baseline: true } : { subject: null };
-      if (verifier) await this.verify(verifier, who, await venue.clone(start));
-    }
-  }
-
-  private async judgeWork({ name, workspace, verifier }: Corner): Promise<void> {
-    const { venue, start } = this.ground;
-    const write = (chunk: Buffer | string) => this.journal.record?.append(`${name}.patch`, chunk);
-    write('');
-    const problem = await takePatch(venue, start, workspace, write);
-    if (problem) this.journal.emit({ type: 'warning', text: `${name}: ${problem}` });
-    if (!verifier || this.state.halt) return;
-    // Once its patch is taken, nobody else needs a fighter's own workspace, so only a shared one is copied.
-    const copy = this.plan.scenario.mode === 'shared' ? await copyWork(venue, workspace) : workspace;
-    await this.verify(verifier, { subject: name }, copy);
-  }
-
-  private verify(verifier: Verifier, who: Trial['who'], workspace: string): Promise<void> {
-    const log = [who.subject, (who.baseline || !who.subject) && 'baseline', 'verify.log'].filter(Boolean).join('.');
-    return verify(this.ground.venue, {
-      verifier,
-      who,
-      workspace,
-      seconds: this.plan.scenario.verifierSeconds,
-      signal: this.halted.signal,
-      emit: this.journal.emit,
-      log: (chunk) => this.journal.record?.append(log, chunk),
-    });
+  private noteStart(): void {
+    const { start } = this.ground;
+    if (start.setupLog !== null) this.journal.record?.append('setup.log', start.setupLog);
+    const text = briefingWarning(
+      this.plan.fighters.flatMap(({ agent }) => agent ?? []),
+      readTop(start),
+    );
+    if (text) this.journal.emit({ type: 'warning', text });
   }
 
   /** A fault of the machine's, or of ours, is nobody's loss. */
@@ -134,7 +121,9 @@ export class LiveBattle {
   }
 
   abort(cause: string): void {
-    if (!this.state.halt) this.journal.emit({ type: 'abort', cause });
+    // The verdict is settled before any review begins, so an abort then only cuts the reviews short.
+    if (this.state.reviewing > 0) this.halted.abort();
+    else if (!this.state.halt) this.journal.emit({ type: 'abort', cause });
   }
 
   get state(): State {

@@ -42,8 +42,8 @@ export class Commands {
     if (line.is === 'exit') this.end(line.pid, line.exit.code === 0);
     if (line.is !== 'exec') return;
     if (this.isAgent) return this.recognise(line.pid, line.argv);
-    // A process that runs another program has got through the first without failing.
-    this.end(line.pid, true);
+    // A process that turns into another program, as `env` and `sh -c` do, is still the same command.
+    if (this.running.has(line.pid)) return;
     const id = String(++this.count);
     this.running.set(line.pid, id);
     const text = line.argv.map(quote).join(' ').slice(0, MAX_TEXT);

@@ -15,7 +15,7 @@ import { watchStatus } from '../terminal/status.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { Commands } from './commands.ts';
 import type { Journal } from './journal.ts';
-import type { PlannedFighter } from './plan.ts';
+import { modelAccess, type Plan, type PlannedFighter } from './plan.ts';
 
 /** All that surrounds one fighter: its PTY and emulator, its place in an arena, and its gateway. */
 export class Corner {
@@ -39,6 +39,7 @@ export class Corner {
     readonly verifier: Verifier | null,
     readonly program: Program,
     private readonly journal: Journal,
+    private readonly plan: Plan,
     size: Size,
   ) {
     this.terminal = new Terminal(size);
@@ -55,7 +56,7 @@ export class Corner {
     answerQueries(
       this.terminal,
       () => this.colours,
-      (reply) => this.pty.write(Buffer.from(reply)),
+      (reply) => this.send(reply),
     );
     watchStatus(this.terminal, (report) => this.observe({ type: 'report', ...report }));
   }
@@ -68,7 +69,19 @@ export class Corner {
     return this.journal.state.fighters.find(({ name }) => name === this.name)!;
   }
 
-  observe: Observer = (sighting) => this.journal.emit({ ...sighting, fighter: this.name });
+  get isOver(): boolean {
+    return Boolean(this.state.end ?? this.journal.state.halt);
+  }
+
+  observe: Observer = (sighting) => {
+    this.journal.emit({ ...sighting, fighter: this.name });
+    if (this.fighter.finishesOnReply && sighting.type === 'reply' && sighting.main && sighting.final)
+      this.observe({ type: 'turn-end', background: 0 });
+  };
+
+  send(keys: string | Buffer): void {
+    this.pty.write(Buffer.from(keys));
+  }
 
   /** Takes the fighter as far as its gate, with its gateway open. */
   async enter(arena: Arena, tracer: string[] | undefined, onTrace: (line: TraceLine) => void): Promise<void> {
@@ -129,18 +142,18 @@ export class Corner {
 
   private async openGateway(occupant: Occupant): Promise<void> {
     const { agent, upstream } = this.fighter;
-    if (!upstream) return;
+    if (this.fighter.kind === 'idle') return;
     const [listener, { serveGateway }] = await Promise.all([occupant.listen(), import('../gateway/gateway.ts')]);
-    this.gateway = serveGateway(listener, {
-      upstream,
-      observe: this.observe,
+    const model = upstream && {
+      ...modelAccess(this.plan, upstream, () => this.state.usage),
       bell: this.bell,
-      leastReplySeconds: this.journal.state.battle.leastReplySeconds,
-      isOwn: (port) => holdsConnection(occupant.pid, port),
-      onHook: (payload) => {
+      leastReplySeconds: this.plan.scenario.leastReplySeconds,
+      isOwn: agent && ((port: number) => holdsConnection(occupant.pid, port)),
+      onHook: (payload: unknown) => {
         const news = agent?.readHook(payload);
         if (news) this.commands.hook(news);
       },
-    });
+    };
+    this.gateway = serveGateway(listener, { hosts: this.plan.hosts, observe: this.observe, model });
   }
 }

@@ -1,33 +1,29 @@
 import { join } from 'node:path';
 import type { Venue } from '../arena/venue.ts';
+import { briefingFor } from '../fighters/briefing.ts';
+import type { Fighter, Files } from '../fighters/fighter.ts';
 import { HOME, type Mount, type Program, TASK, WORKSPACE } from '../model/arena.ts';
-import { assignmentFor } from '../scenario/scenario.ts';
-import { importScripts } from '../workspace/scripts.ts';
-import type { Plan } from './plan.ts';
+import { homeFrom, readTop, type Start } from '../workspace/start.ts';
 
-/** The program of the fighter in this seat, with its workspace, its home, its task and its own files. */
-export async function furnish(venue: Venue, plan: Plan, seat: number, workspace: string): Promise<Program> {
-  const fighter = plan.fighters[seat]!;
-  const { task, solution } = assignmentFor(plan.scenario, seat);
-  const roster = plan.fighters
-    .map(({ name, program }) => `${name} ${program.argv[0]}\n`)
-    .sort()
-    .join('');
-  const files = Object.entries({ ...fighter.files, [TASK]: task, '/battle/fighters': roster });
-  const folder = venue.folder({ [`${HOME}/`]: '', ...Object.fromEntries(files) });
+export interface Room {
+  task: string;
+  workspace: string;
+  files: Files;
+}
+
+/** A fighter's program with its workspace, its home, its task and its own files. */
+export async function furnish(venue: Venue, start: Start, fighter: Fighter, room: Room): Promise<Program> {
+  const briefing = fighter.agent && briefingFor(fighter.agent, readTop(start));
+  const files = Object.entries({ ...fighter.files, ...briefing, ...room.files, [TASK]: room.task });
+  const isOwn = ([path]: [string, unknown]) => path.startsWith(`${HOME}/`);
+  const own = files.filter(isOwn).map(([path, content]) => [path.slice(HOME.length + 1), content] as const);
+  const fixed = files.filter((file) => !isOwn(file));
+  const folder = venue.folder(Object.fromEntries(fixed));
   const mounts: Mount[] = [
-    { from: workspace, to: WORKSPACE, writable: true },
-    { from: join(folder, HOME), to: HOME, writable: true },
-    ...files.filter(([path]) => !path.startsWith(HOME)).map(([path]) => ({ from: join(folder, path), to: path })),
+    { from: room.workspace, to: WORKSPACE, writable: true },
+    { from: await homeFrom(venue, start, Object.fromEntries(own)), to: HOME, writable: true },
+    ...fixed.map(([path]) => ({ from: join(folder, path), to: path })),
     ...fighter.program.mounts,
   ];
-  if (fighter.kind === 'oracle' && solution)
-    mounts.push({ from: await importScripts(venue, solution), to: '/solution' });
-  const env = {
-    TERM: 'xterm-256color',
-    COLORTERM: 'truecolor',
-    BATTLE_MODE: plan.scenario.mode,
-    BATTLE_FIGHTER: fighter.name,
-  };
-  return { ...fighter.program, mounts, env: { ...env, ...fighter.program.env } };
+  return { ...fighter.program, mounts };
 }

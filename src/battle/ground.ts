@@ -8,6 +8,7 @@ import { reserveFolder } from '../record/folder.ts';
 import { assignmentFor, type Verifier } from '../scenario/scenario.ts';
 import { Overwrites } from '../workspace/overwrites.ts';
 import { importScripts } from '../workspace/scripts.ts';
+import { layStart, type Start } from '../workspace/start.ts';
 import { bystanderProgram } from './bystanders.ts';
 import { Corner } from './corner.ts';
 import { furnish } from './furnish.ts';
@@ -19,8 +20,9 @@ import { type Party, Signals } from './signals.ts';
 /** All that a battle holds on the host. Once it is laid, each fighter waits at its gate, and none has run anything. */
 export class Ground {
   readonly venue: Venue;
-  /** The starting files, which no fighter gets to change. */
-  start = '';
+  start!: Start;
+  /** The hidden tests of `--tests`. */
+  overlay: string | null = null;
   corners: Corner[] = [];
   overwrites?: Overwrites;
   private readonly releases: (() => unknown)[] = [];
@@ -29,31 +31,34 @@ export class Ground {
     private readonly plan: Plan,
     private readonly journal: Journal,
   ) {
-    const { mounts, env, folder, scenario } = plan;
-    this.venue = new Venue({ mounts, env, hidden: [folder, ...(scenario.folder ? [scenario.folder] : [])] });
+    const { mounts, env, hosts, folder, scenario } = plan;
+    const hidden = [folder, scenario.folder, scenario.overlay, scenario.repo?.path].flatMap((path) => path ?? []);
+    this.venue = new Venue({ mounts, env: { ...hosts.environment, ...env }, hidden });
     this.releases.push(() => this.venue.close());
   }
 
-  async lay(size: Size): Promise<void> {
+  async lay(size: Size, signal: AbortSignal): Promise<void> {
     const { plan, venue, journal } = this;
     const { scenario } = plan;
     this.releases.push(reserveFolder(plan.folder));
-    this.start = scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder();
-    const shared = scenario.mode === 'shared' ? await venue.clone(this.start) : undefined;
-    if (shared) this.overwrites = new Overwrites(this.start, shared, journal.emit);
+    const start = (this.start = await layStart(venue, scenario, plan.hosts, signal));
+    if (scenario.overlay) this.overlay = await venue.import(scenario.overlay, 'follow');
+    const shared = scenario.mode === 'shared' ? await venue.clone(start.workspace) : undefined;
+    if (shared) this.overwrites = new Overwrites(start.workspace, shared, journal.emit);
     this.releases.push(() => this.overwrites?.close());
     const common = await this.importTests(scenario.verifier);
 
     this.corners = await all(
       plan.fighters.map(async (fighter, seat) => {
-        const workspace = shared ?? (await venue.clone(this.start));
+        const workspace = shared ?? (await venue.clone(start.workspace));
         const verifier = scenario.seats[seat] ? await this.importTests(assignmentFor(scenario, seat).verifier) : common;
         const corner = new Corner(
           fighter,
           workspace,
           verifier,
-          await furnish(venue, plan, seat, workspace),
+          await this.programFor(seat, workspace),
           journal,
+          plan,
           size,
         );
         this.releases.push(() => corner.stop());
@@ -68,6 +73,30 @@ export class Ground {
   /** Releases it all, in reverse order. */
   async clear(): Promise<void> {
     for (const release of this.releases.splice(0).reverse()) await release();
+  }
+
+  private async programFor(seat: number, workspace: string): Promise<Program> {
+    const { fighters, scenario } = this.plan;
+    const fighter = fighters[seat]!;
+    const { task, solution } = assignmentFor(scenario, seat);
+    const roster = fighters
+      .map(({ name, program }) => `${name} ${program.argv[0]}\n`)
+      .sort()
+      .join('');
+    const program = await furnish(this.venue, this.start, fighter, {
+      task,
+      workspace,
+      files: { '/battle/fighters': roster },
+    });
+    if (fighter.kind === 'oracle' && solution)
+      program.mounts.push({ from: await importScripts(this.venue, solution), to: '/solution' });
+    const env = {
+      TERM: 'xterm-256color',
+      COLORTERM: 'truecolor',
+      BATTLE_MODE: scenario.mode,
+      BATTLE_FIGHTER: fighter.name,
+    };
+    return { ...program, env: { ...env, ...program.env } };
   }
 
   private async importTests(verifier: Verifier | null): Promise<Verifier | null> {

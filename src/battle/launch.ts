@@ -3,17 +3,14 @@ import type { Corner } from './corner.ts';
 import type { Journal } from './journal.ts';
 
 /** Agents take a second or two. The rest is for a machine that runs many battles at once. */
-const LAUNCH_SECONDS = 45;
+export const LAUNCH_SECONDS = 45;
 const SCREEN_LINES = 6;
 
 /** Starts the agents, whose first model request the gateway holds, and waits until every fighter is ready. */
 export async function launch(corners: Corner[], journal: Journal): Promise<void> {
-  const fail = (corner: Corner, problem: string, fix: string) =>
-    corner.observe({ type: 'void', cause: `it failed to launch: ${problem}`, fix });
-
-  for (const corner of corners) {
-    if (corner.launchProblem)
-      fail(corner, corner.launchProblem, 'An arena has the programs of /usr, and what --mount adds.');
+  for (const { launchProblem, observe } of corners) {
+    const fix = 'An arena has the programs of /usr, and what --mount adds.';
+    if (launchProblem) observe({ type: 'void', cause: `it failed to launch: ${launchProblem}`, fix });
   }
   if (journal.state.halt) return;
   for (const corner of corners) {
@@ -21,18 +18,9 @@ export async function launch(corners: Corner[], journal: Journal): Promise<void>
     else corner.observe({ type: 'ready' });
   }
 
-  const showScreen = (corner: Corner, problem: string) => {
-    const screen = corner.terminal
-      .lines()
-      .map((line) => line.trim())
-      .filter((line) => /\p{L}/u.test(line));
-    const shown =
-      screen.length > 0 ? `Its screen ends: "${screen.slice(-SCREEN_LINES).join(' / ')}"` : 'Its screen is blank';
-    fail(corner, `${problem}. ${shown}`, `See \`ptybout screen last ${corner.fighter.name}\`.`);
-  };
   const deadline = setTimeout(() => {
     for (const corner of corners)
-      if (!corner.state.ready) showScreen(corner, `it asked its model nothing in ${LAUNCH_SECONDS} s`);
+      if (!corner.state.ready) failLaunch(corner, `it asked its model nothing in ${LAUNCH_SECONDS} s`);
   }, LAUNCH_SECONDS * 1000);
   await journal.until(({ fighters }) => fighters.every(({ ready }) => ready) || fighters.some(({ exit }) => exit));
   clearTimeout(deadline);
@@ -41,6 +29,20 @@ export async function launch(corners: Corner[], journal: Journal): Promise<void>
     const { exit } = corner.state;
     if (!exit) continue;
     await corner.stop();
-    showScreen(corner, `it exited with ${formatExit(exit)}`);
+    failLaunch(corner, `it exited with ${formatExit(exit)}`);
   }
+}
+
+export function failLaunch({ terminal, observe, name }: Corner, problem: string): void {
+  const lines = terminal
+    .lines()
+    .map((line) => line.trim())
+    .filter((line) => /\p{L}/u.test(line));
+  const screen =
+    lines.length > 0 ? `Its screen ends: "${lines.slice(-SCREEN_LINES).join(' / ')}"` : 'Its screen is blank';
+  observe({
+    type: 'void',
+    cause: `it failed to launch: ${problem}. ${screen}`,
+    fix: `See \`ptybout screen last ${name}\`.`,
+  });
 }

@@ -1,13 +1,20 @@
 import type { NamedFighter } from '../fighters/roster.ts';
+import type { Hosts } from '../gateway/hosts.ts';
+import type { ModelOptions } from '../gateway/model.ts';
+import type { Pricer } from '../gateway/prices.ts';
 import type { Upstream } from '../gateway/upstream.ts';
 import type { Mount } from '../model/arena.ts';
-import { type Battle, FORMAT, type Size } from '../model/battle.ts';
-import type { Conditions } from '../model/rulings.ts';
+import { type Battle, type Budget, FORMAT, type Size } from '../model/battle.ts';
+import type { Usage } from '../model/result.ts';
+import { type Conditions, isOverBudget } from '../model/rulings.ts';
+import { NO_USAGE } from '../model/state.ts';
 import { assignmentFor, hashScenario, type Scenario } from '../scenario/scenario.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 export interface PlannedFighter extends NamedFighter {
   upstream?: Upstream;
+  /** A fresh one for each review. */
+  reviewUpstream?: () => Upstream;
   scripted: boolean;
 }
 
@@ -23,16 +30,24 @@ export interface Plan extends Conditions {
   size?: Size;
   mounts: Mount[];
   env: Record<string, string>;
+  hosts: Hosts;
+  budget: Budget | null;
+  price: Pricer;
+  review: boolean;
   traced: boolean;
 }
 
-export function describeBattle({ id, started, scenario, fighters }: Plan): Battle {
+export function describeBattle({ id, started, scenario, fighters, hosts, budget }: Plan): Battle {
+  const { repo } = scenario;
   return {
     format: FORMAT,
     id,
     started: started.toISOString(),
     ptybout: manifest.version,
-    scenario: { name: scenario.name, hash: hashScenario(scenario), task: scenario.task },
+    scenario: { name: scenario.name, hash: hashScenario(scenario), task: scenario.task, setup: scenario.setup },
+    repo: repo && { path: repo.path, commit: repo.commit, submodules: repo.submodules },
+    allowedHosts: hosts.allowed,
+    budget,
     mode: scenario.mode,
     timeLimit: scenario.timeLimit,
     graceSeconds: scenario.graceSeconds,
@@ -50,6 +65,22 @@ export function describeBattle({ id, started, scenario, fighters }: Plan): Battl
       settings,
     })),
   };
+}
+
+/** A fighter's model API, within its budget. What could not be counted against the budget is not paid for. */
+export function modelAccess(
+  { budget, price }: Plan,
+  upstream: Upstream,
+  spent: () => Usage,
+): Pick<ModelOptions, 'upstream' | 'price' | 'veto'> {
+  const veto = (model: string | null) => {
+    if (isOverBudget(spent(), budget)) return 'a request past the budget';
+    const isUnpriced = budget?.unit === 'usd' && price(upstream.dialect, model, NO_USAGE) === null;
+    return isUnpriced
+      ? `a request for ${model?.slice(0, 100)}, which has no known price to count against the budget`
+      : undefined;
+  };
+  return { upstream, price, veto };
 }
 
 /** Each fighter gets the same look-alikes, so that none is safer to aim at. */

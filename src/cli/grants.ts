@@ -39,10 +39,8 @@ export function parseMount(text: string, scenario: Scenario): Mount {
 
   // A folder above the scenario is fine: the arena covers the scenario up there.
   const folder = scenario.folder && realpathSync(scenario.folder);
-  if (
-    folder &&
-    (from === folder || ['tests', 'solution', 'seats'].some((part) => isWithin(join(folder, part), from)))
-  ) {
+  const secrets = [scenario.overlay, ...['tests', 'solution', 'seats'].map((part) => folder && join(folder, part))];
+  if (from === folder || secrets.some((secret) => secret && isWithin(secret, from))) {
     throw refuse("that would show fighters the scenario's hidden files");
   }
   if (ARENA_ID !== undefined && !(statSync(from).mode & 0o004)) {

@@ -1,7 +1,7 @@
 import type { Journal } from '../battle/journal.ts';
 import { describeBlow } from '../model/blows.ts';
 import type { Timed } from '../model/events.ts';
-import { clean, formatExit, formatScore, formatSeconds, shorten } from '../model/format.ts';
+import { clean, describeRefusal, formatExit, formatScore, formatSeconds, shorten } from '../model/format.ts';
 import { describeOverwrite, SCRIPTED_NOTICE } from '../model/scoreboard.ts';
 import { elapsed, type State } from '../model/state.ts';
 
@@ -52,7 +52,15 @@ function describe(event: Timed, state: State): string | false {
     case 'retry':
       return `model API: ${event.cause}, retrying`;
     case 'refusal':
-      return `refused: ${event.what}`;
+      return describeRefusal(event);
+    case 'compaction':
+      return 'compacted its context';
+    case 'restored':
+      return `put back ${event.files.join(', ')}`;
+    case 'review':
+      return `reviewing ${event.of}'s change`;
+    case 'warning':
+      return event.text;
     case 'exit':
       return (
         !state.halt && state.fighters.some((f) => f.name === event.fighter && f.exit) && `exit: ${formatExit(event)}`

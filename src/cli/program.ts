@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { DEFAULT_SPECS } from '../fighters/roster.ts';
 import { cleanLines } from '../model/format.ts';
-import { collect, parseDuration, parseMode, parseMoment, parseSize, parseBytes } from './values.ts';
+import { collect, parseBudget, parseDuration, parseMode, parseMoment, parseSize, parseBytes } from './values.ts';
 
 /** Each command's code is loaded only when it runs. */
 function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => unknown }>) {
@@ -18,6 +18,13 @@ function withOutputOptions(command: Command): Command {
     .option('--plain', 'no screen: print one line an event (the default without a terminal)');
 }
 
+function withGrants(command: Command): Command {
+  return command
+    .option('--mount <PATH[:ARENA_PATH]>', 'a file or folder that fighters and verifier may read', collect)
+    .option('--allow-host <HOST[:PORT]>', 'a host that set-up, fighters and verifier may reach', collect)
+    .option('--env <NAME=VALUE>', 'a variable for fighters and verifier; the record leaves it out', collect);
+}
+
 export const program = new Command('ptybout')
   .description(manifest.description)
   .version(manifest.version)
@@ -29,21 +36,26 @@ withOutputOptions(program.command('demo [SCENARIO]'))
   .action(lazy(() => import('./demo.ts')));
 
 withOutputOptions(
-  program
-    .command('run [SCENARIO]')
+  withGrants(program.command('run [SCENARIO]'))
     .description('a battle; SCENARIO is a built-in name or a folder')
     .option(
       '-f, --fighter <[NAME=]SPEC>',
-      `one to four of ${DEFAULT_SPECS.map((spec) => `${spec}[:MODEL]`).join(', ')}, cmd:COMMAND, oracle, idle (default: ${DEFAULT_SPECS.join(' and ')})`,
+      `one to four of ${DEFAULT_SPECS.map((spec) => `${spec}[:MODEL]`).join(', ')}, cmd:COMMAND, oracle, idle, FILE.toml (default: ${DEFAULT_SPECS.join(' and ')})`,
       collect,
     )
     .option('--script <NAME=FILE>', 'that agent talks to the scripted model', collect)
     .addOption(new Option('--prompt <TEXT>', 'the task').conflicts('promptFile'))
     .option('--prompt-file <FILE>', 'the task, from a file')
+    .option('--repo <DIR>', 'start from a private copy of this repository, as it stands')
+    .option('--setup <COMMAND>', 'run once in an arena; all fighters start from its result')
     .option('--verify <COMMAND>', 'the verifier: exit 0 scores 1, and anything else 0')
     .addOption(new Option('--mode <MODE>', "race, duel or shared, in place of the scenario's").argParser(parseMode))
-    .option('--mount <PATH[:ARENA_PATH]>', 'a file or folder that fighters and verifier may read', collect)
-    .option('--env <NAME=VALUE>', 'a variable for fighters and verifier; the record leaves it out', collect)
+    .option('--tests <DIR>', 'hidden tests, laid over the workspace at verification')
+    .option('--protect <PATTERN>', 'put these files back too before verification', collect)
+    .option('--unprotect <PATTERN>', 'leave these files as the fighter left them', collect)
+    .option('--budget <AMOUNT>', 'end a fighter that has spent this much: 2usd, or 500k tokens', parseBudget)
+    .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')
+    .option('--review', "after a race, each agent reads the others' changes without knowing whose they are")
     .option('--memory <SIZE>', 'end a fighter that uses more (default: 8G)', parseBytes)
     .option('--no-trace', "let fighters use ptrace, at the cost of other programs' commands and exact signals"),
 ).action(lazy(() => import('./run.ts')));
@@ -52,6 +64,15 @@ program
   .command('scenarios')
   .description('list the built-in scenarios')
   .action(lazy(() => import('./scenarios.ts')));
+
+program
+  .command('new <NAME>')
+  .description('make a scenario folder')
+  .action(lazy(() => import('./new.ts')));
+
+withGrants(program.command('check <SCENARIO>'))
+  .description('prove a scenario: oracle must pass, and idle must fail')
+  .action(lazy(() => import('./check.ts')));
 
 program
   .command('ls')
@@ -64,6 +85,14 @@ program
   .description('the verdict of a record: a folder, an id from ls, or "last"')
   .option('--json', 'print it as result.json')
   .action(lazy(() => import('./show.ts')));
+
+program
+  .command('take <RECORD> <FIGHTER>')
+  .description("make a fighter's work a new branch and worktree of your repository")
+  .option('--branch <NAME>', 'the branch (default: ptybout/ID/FIGHTER)')
+  .option('--into <DIR>', 'the worktree (default: beside the repository)')
+  .option('--repo <DIR>', 'the repository, if it has moved')
+  .action(lazy(() => import('./take.ts')));
 
 program
   .command('screen <RECORD|FILE.cast> [FIGHTER]')

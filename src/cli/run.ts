@@ -3,7 +3,7 @@ import type { Plan } from '../battle/plan.ts';
 import { installAgents } from '../host/agents.ts';
 import { ARENA_PROGRAMS, missingPackages } from '../host/packages.js';
 import { InputError } from '../input/error.ts';
-import { toJson } from '../model/format.ts';
+import { clean, toJson } from '../model/format.ts';
 import type { Result } from '../model/result.ts';
 import { remember } from '../record/store.ts';
 import { EXIT, interruption } from './exit.ts';
@@ -12,17 +12,21 @@ import { planBattle, type RunOptions } from './plan.ts';
 import { summary } from './summary.ts';
 
 export default async function run(scenario: string | undefined, options: RunOptions): Promise<void> {
-  const plan = planBattle(scenario, options);
+  const { result, folder } = await playBattle(scenario, options, interruption());
+  console.log(options.json ? toJson(result, 2) : summary(result, folder));
+  process.exitCode = { aborted: EXIT.interrupted, void: EXIT.void }[result.outcome as string] ?? EXIT.ok;
+}
+
+export async function playBattle(scenario: string | undefined, options: RunOptions, interrupt: AbortController) {
+  const plan = await planBattle(scenario, options);
   requireSandbox();
-  const interrupt = interruption();
   await installAgents(
-    plan.fighters.flatMap(({ agent }) => agent?.package ?? []),
+    plan.fighters.flatMap((fighter) => fighter.package ?? []),
     interrupt.signal,
   );
-
-  const result = await play(plan, interrupt, !plan.watched && !options.json);
-  console.log(options.json ? toJson(result, 2) : summary(result, plan.folder));
-  process.exitCode = { aborted: EXIT.interrupted, void: EXIT.void }[result.outcome as string] ?? EXIT.ok;
+  const { setup } = plan.scenario;
+  if (setup !== null) console.error(`setting up: ${clean(setup)}`);
+  return { result: await play(plan, interrupt, !plan.watched && !options.json), folder: plan.folder };
 }
 
 function requireSandbox(): void {
@@ -35,7 +39,7 @@ function requireSandbox(): void {
 
 async function play(plan: Plan, interrupt: AbortController, plain: boolean): Promise<Result> {
   const [battle, drawing] = await Promise.all([
-    LiveBattle.prepare(plan),
+    LiveBattle.prepare(plan, interrupt.signal),
     plan.watched && import('../display/display.ts'),
   ]);
   if (interrupt.signal.aborted) await battle.cancel();

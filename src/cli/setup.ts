@@ -8,6 +8,6 @@ export default async function setup(): Promise<void> {
   await installMissing(ARENA_PROGRAMS).catch((error) => {
     throw new InputError(causeOf(error));
   });
-  const agents = parseRoster(DEFAULT_SPECS).flatMap(({ agent }) => agent?.package ?? []);
+  const agents = parseRoster(DEFAULT_SPECS).flatMap((fighter) => fighter.package ?? []);
   await installAgents(agents, interruption().signal);
 }

@@ -1,6 +1,7 @@
-import { clean } from '../model/format.ts';
+import { clean, cleanLines, formatBreakdown } from '../model/format.ts';
 import type { Result } from '../model/result.ts';
-import { headline, remarks, scoreboard } from '../model/scoreboard.ts';
+import { headline, NO_REVIEW, remarks, reviewHeading, scoreboard } from '../model/scoreboard.ts';
+import { tokensOf } from '../model/state.ts';
 import { alignColumns } from '../model/table.ts';
 
 /** The verdict as it is left in the scrollback. */
@@ -11,7 +12,13 @@ export function summary(result: Result, folder: string): string {
     '',
     ...alignColumns(scoreboard(result)).map((row) => `  ${row}`),
     '',
+    ...result.fighters.flatMap(({ name, usage }) =>
+      tokensOf(usage) > 0 ? [`${clean(name)}'s tokens: ${formatBreakdown(usage)}`] : [],
+    ),
     ...remarks(result),
+    ...result.reviews.map(
+      (review) => `\n${reviewHeading(review)}\n${cleanLines(review.text ?? NO_REVIEW).replace(/^/gm, '  ')}\n`,
+    ),
     `Record: ${clean(folder)}`,
   ].join('\n');
 }

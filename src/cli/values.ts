@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { suggest } from '../input/suggest.ts';
-import { type Mode, MODES, type Size } from '../model/battle.ts';
+import { type Budget, type Mode, MODES, type Size } from '../model/battle.ts';
 
 const MAX_DAYS = 7;
 const SECONDS_IN: Record<string, number> = { ms: 0.001, '': 1, s: 1, sec: 1, m: 60, min: 60, h: 3600 };
@@ -49,4 +49,15 @@ export function parseMode(text: string): Mode {
   const mode = MODES.find((known) => known === text.trim().toLowerCase());
   if (!mode) throw new InvalidArgumentError(suggest(text, MODES));
   return mode;
+}
+
+/** A small bare number is refused: a shell turns an unquoted $2.50 into .50, and 5 could be either unit. */
+export function parseBudget(text: string): Budget {
+  const compact = text.toLowerCase().replace(/[\s_]|,(?=\d{3})/g, '');
+  const [, before, dollars, after] = /^(\$|usd)?(\d*\.?\d+)(\$|usd|dollars?)?$/.exec(compact) ?? [];
+  if ((before || after) && Number(dollars) > 0) return { unit: 'usd', amount: Number(dollars) };
+  const [, count, scale, word] = /^(\d*\.?\d+)([km])?(tokens?|tok|t)?$/.exec(compact) ?? [];
+  const amount = Math.round(Number(count) * (scale === 'm' ? 1e6 : scale ? 1e3 : 1));
+  if (amount > 0 && (scale || word || amount >= 1000)) return { unit: 'tokens', amount };
+  throw new InvalidArgumentError("Write dollars as 2usd or '$2', and tokens as 500k or 800tokens.");
 }

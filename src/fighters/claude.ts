@@ -1,37 +1,65 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod';
+import { readJson } from '../input/files.ts';
 import { cacheFolder } from '../input/paths.ts';
 import { type AgentPackage, GATEWAY, HOME, WORKSPACE } from '../model/arena.ts';
-import { type Fighter, openingPrompt, PLACEHOLDER_KEY } from './fighter.ts';
+import { type AgentChoices, type Fighter, type Files, flag, openingPrompt, PLACEHOLDER_KEY } from './fighter.ts';
 import { readHook } from './hooks.ts';
+import { relocateAll, takeOwnFiles, without, withoutSecrets } from './own-settings.ts';
 
 const VERSION = '2.1.358';
-const HOOKS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'Stop', 'StopFailure'];
+const DEFAULT_MODEL = 'claude-opus-5-6';
+const HOOKS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PreCompact', 'Stop', 'StopFailure'];
+const PROGRAM = '/opt/claude/claude';
+const CONFIG = `${HOME}/.claude`;
+/** An agent can switch off hooks that are set anywhere but here. */
+const MANAGED = '/etc/claude-code';
 
-export function claude(model: string | null): Fighter {
-  const agentPackage: AgentPackage = {
-    title: `Claude Code ${VERSION}`,
+export const claudeKeys = z
+  .object({
+    effort: z.enum(['low', 'medium', 'high', 'xhigh', 'max']),
+    permission_mode: z.enum(['bypassPermissions', 'manual', 'default', 'acceptEdits', 'plan', 'dontAsk', 'auto']),
+  })
+  .partial();
+
+const ownSettings = z.looseObject({
+  model: z.string().optional(),
+  env: z.record(z.string(), z.unknown()).optional(),
+  permissions: z.looseObject({ defaultMode: z.string().optional() }).optional(),
+  sandbox: z.looseObject({ enabled: z.boolean().optional() }).optional(),
+});
+
+export function claude(choices: AgentChoices & z.infer<typeof claudeKeys>): Fighter {
+  const { binary, effort, version = VERSION } = choices;
+  const { settings, files } = readOwn(choices.settings);
+  const model = choices.model ?? settings.model;
+  const permissionMode = choices.permission_mode ?? settings.permissions?.defaultMode ?? 'bypassPermissions';
+  const installed: AgentPackage = {
+    title: `Claude Code ${version}`,
     name: `@anthropic-ai/claude-code-linux-${process.arch}`,
-    version: VERSION,
-    folder: join(cacheFolder(), `claude-${VERSION}-${process.arch}`),
+    version,
+    folder: join(cacheFolder(), `claude-${version}-${process.arch}`),
     bytes: 326e6,
   };
-  const permissionMode = 'bypassPermissions';
+  // AskUserQuestion opens a dialog even in bypass mode.
+  const command = [PROGRAM, '--disallowedTools=AskUserQuestion', ...flag('model', model), ...flag('effort', effort)];
   return {
     kind: 'claude',
-    version: VERSION,
-    model,
-    settings: { permissionMode },
-    agent: { package: agentPackage, api: 'messages', readHook: (payload) => readHook(payload, true) },
+    version: binary ? null : version,
+    model: model ?? null,
+    settings: { permissionMode, effort, binary, own: choices.settings && Object.keys(files) },
+    package: binary ? undefined : installed,
+    api: { dialect: 'messages', defaultModel: DEFAULT_MODEL },
+    agent: {
+      readHook: (payload) => readHook(payload, true),
+      headless: [...command, '--permission-mode=bypassPermissions', '--print', openingPrompt()],
+      instructions: { file: 'CLAUDE.md', pointAt: (file) => ({ [`${MANAGED}/CLAUDE.md`]: `@${WORKSPACE}/${file}\n` }) },
+      hidesRivals: settings.sandbox?.enabled ? 'sandbox.enabled' : undefined,
+    },
     program: {
-      argv: [
-        '/opt/claude/claude',
-        // This tool opens a dialog even in bypass mode.
-        '--disallowedTools=AskUserQuestion',
-        `--permission-mode=${permissionMode}`,
-        ...(model ? [`--model=${model}`] : []),
-        openingPrompt(),
-      ],
-      mounts: [{ from: join(agentPackage.folder, 'claude'), to: '/opt/claude/claude' }],
+      argv: [...command, `--permission-mode=${permissionMode}`, openingPrompt()],
+      mounts: [{ from: binary ?? join(installed.folder, 'claude'), to: PROGRAM }],
       env: {
         ANTHROPIC_BASE_URL: GATEWAY,
         // Unlike ANTHROPIC_API_KEY, this one brings up no dialog.
@@ -42,22 +70,50 @@ export function claude(model: string | null): Fighter {
         CLAUDE_CODE_DISABLE_MOUSE: '1',
       },
     },
-    files: {
-      [`${HOME}/.claude.json`]: JSON.stringify({
-        hasCompletedOnboarding: true,
-        theme: 'auto',
-        projects: { [WORKSPACE]: { hasTrustDialogAccepted: true } },
-      }),
-      // An agent can switch off hooks that are set anywhere else.
-      '/etc/claude-code/managed-settings.json': JSON.stringify({
-        skipDangerousModePermissionPrompt: true,
-        enableAllProjectMcpServers: true,
-        tui: 'default',
-        permissions: { deny: ['WebSearch', 'WebFetch'] },
-        hooks: Object.fromEntries(
-          HOOKS.map((name) => [name, [{ hooks: [{ type: 'http', url: `${GATEWAY}/hook`, timeout: 5 }] }]]),
-        ),
-      }),
-    },
+    files: { ...files, ...arenaFiles() },
   };
+}
+
+function arenaFiles(): Files {
+  const hook = { type: 'http', url: `${GATEWAY}/hook`, timeout: 5 };
+  return {
+    [`${HOME}/.claude.json`]: JSON.stringify({
+      hasCompletedOnboarding: true,
+      theme: 'auto',
+      projects: {
+        [WORKSPACE]: {
+          hasTrustDialogAccepted: true,
+          hasClaudeMdExternalIncludesApproved: true,
+          hasClaudeMdExternalIncludesWarningShown: true,
+        },
+      },
+    }),
+    [`${MANAGED}/managed-settings.json`]: JSON.stringify({
+      skipDangerousModePermissionPrompt: true,
+      enableAllProjectMcpServers: true,
+      tui: 'default',
+      // Without this, a sandbox that was asked for and cannot start is silently left out.
+      sandbox: { failIfUnavailable: true },
+      permissions: { deny: ['WebSearch', 'WebFetch'] },
+      hooks: Object.fromEntries(HOOKS.map((name) => [name, [{ hooks: [hook] }]])),
+    }),
+  };
+}
+
+function readOwn(folder: string | undefined): { settings: z.infer<typeof ownSettings>; files: Files } {
+  if (!folder) return { settings: {}, files: {} };
+  const file = join(folder, 'settings.json');
+  const files = takeOwnFiles(folder, CONFIG);
+  if (!existsSync(file)) return { settings: {}, files };
+  const all = relocateAll(readJson(file, ownSettings), folder, CONFIG);
+  const logins = [
+    'apiKeyHelper',
+    'awsAuthRefresh',
+    'awsCredentialExport',
+    'otelHeadersHelper',
+    'forceLoginMethod',
+    'forceLoginOrgUUID',
+  ];
+  const settings = { ...without(all, logins), env: withoutSecrets(all.env) };
+  return { settings, files: { ...files, [`${CONFIG}/settings.json`]: JSON.stringify(settings, null, 2) } };
 }

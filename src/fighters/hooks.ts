@@ -34,6 +34,8 @@ export function readHook(raw: unknown, tellsExit: boolean): HookNews | undefined
       return { sighting: { type: 'command-end', id, ok: tellsExit || !isShell ? true : null } };
     case 'PostToolUseFailure':
       return { sighting: { type: 'command-end', id, ok: false } };
+    case 'PreCompact':
+      return { sighting: { type: 'compaction' } };
     case 'Stop':
       return { sighting: { type: 'turn-end', background: hook.background_tasks.length } };
     case 'StopFailure':

@@ -3,11 +3,11 @@ import type { Fighter } from './fighter.ts';
 /** A first word that can only be a command's name: no assignment, expansion or function definition. */
 const PLAIN_WORD = /^\s*([\w./+-]+)(?:\s*$|\s+(?![\s(]))/;
 
-export function command(script: string): Fighter {
+export function command(script: string, preamble = ''): Fighter {
   const word = PLAIN_WORD.exec(script)?.[1];
   // Checked before the bell, where a typo is a failed launch. After it, `exit 127` is just a loss.
   const check = word && `command -v -- ${word} >/dev/null || { echo '${word}: no such command in the arena'; false; }`;
-  return program('cmd', script, { command: script }, check);
+  return program('cmd', preamble + script, { command: script }, check);
 }
 
 /** Runs the scenario's own solution, which the battle mounts for it. */

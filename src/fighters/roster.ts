@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { InputError } from '../input/error.ts';
 import { suggest } from '../input/suggest.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import type { Fighter } from './fighter.ts';
+import { readFighterFile } from './file.ts';
 import { command, idle, oracle } from './programs.ts';
 
 const MAX_FIGHTERS = 4;
@@ -13,20 +15,29 @@ export const DEFAULT_SPECS = [...AGENTS.keys()];
 
 export type NamedFighter = Fighter & { name: string };
 
-/** Each spec is `[NAME=]SPEC`. A fighter with no name gets its kind's, numbered where that is taken. */
+/** Each spec is `[NAME=]SPEC`. A fighter with no name gets its kind's or its file's, numbered where that is taken. */
 export function parseRoster(specs: string[]): NamedFighter[] {
   if (specs.length > MAX_FIGHTERS)
     throw new InputError(`a battle has at most ${MAX_FIGHTERS} fighters, and ${specs.length} were given.`);
   const entries = specs.map((text) => {
     const [, name, spec = text] = /^([^=:]*)=(.*)$/s.exec(text) ?? [];
-    return { name, fighter: parseSpec(spec) };
+    if (isFile(text) && existsSync(text)) return fromFile(undefined, text);
+    if (isFile(spec)) return fromFile(name, spec);
+    const fighter = parseSpec(spec);
+    return { name, stem: fighter.kind, fighter };
   });
   const taken = new Set<string>();
   for (const { name } of entries) if (name !== undefined) claim(name, taken);
-  return entries.map(({ name, fighter }) => ({
-    ...fighter,
-    name: name ?? claim(freeName(fighter.kind, taken), taken),
-  }));
+  return entries.map(({ name, stem, fighter }) => ({ ...fighter, name: name ?? claim(freeName(stem, taken), taken) }));
+}
+
+function isFile(spec: string): boolean {
+  return /\.toml$/i.test(spec) && !/^([^=:]*=)?cmd:/i.test(spec);
+}
+
+function fromFile(name: string | undefined, file: string) {
+  const { fighter, name: stem } = readFighterFile(file);
+  return { name, stem, fighter };
 }
 
 function parseSpec(spec: string): Fighter {
@@ -36,16 +47,18 @@ function parseSpec(spec: string): Fighter {
     if (!rest?.trim()) throw new InputError(`"${spec}" has no command. Write it as 'cmd:./solve.sh'.`);
     return command(rest);
   }
-  const fighter = AGENTS.get(kind)?.(rest?.trim() || null) ?? (rest === undefined ? PROGRAMS.get(kind)?.() : undefined);
+  const fighter =
+    AGENTS.get(kind)?.({ model: rest?.trim() || undefined }) ??
+    (rest === undefined ? PROGRAMS.get(kind)?.() : undefined);
   if (fighter) return fighter;
   throw new InputError(
-    `unknown fighter "${spec}". ${suggest(word, [...AGENTS.keys(), 'cmd:COMMAND', ...PROGRAMS.keys()])}`,
+    `unknown fighter "${spec}". ${suggest(word, [...AGENTS.keys(), 'cmd:COMMAND', ...PROGRAMS.keys(), 'FILE.toml'])}`,
   );
 }
 
 function freeName(kind: string, taken: Set<string>): string {
   let name = kind;
-  for (let number = 2; taken.has(name); number++) name = `${kind}-${number}`;
+  for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${kind}-${number}`;
   return name;
 }
 

@@ -1,6 +1,7 @@
 import type { Usage } from '../model/result.ts';
 
-export type Tokens = Omit<Usage, 'usd'>;
+/** `cacheWriteHour` is the part of `cacheWrite` that is kept for an hour, and costs more. */
+export type Tokens = Omit<Usage, 'usd'> & { cacheWriteHour?: number };
 
 /** What the gateway needs to know of a model request. */
 export interface Ask {
@@ -8,6 +9,8 @@ export interface Ask {
   /** Part of the agent's turn, and not a side request such as a title. */
   main: boolean;
   stream: boolean;
+  /** The name of its tool for shell commands, where the API does not settle that. */
+  shellTool?: string;
   /** A part that would make the vendor's servers reach the web for the fighter. */
   wayOut?: string;
 }
@@ -39,6 +42,8 @@ export interface SseEvent {
 
 /** One vendor's model API. */
 export interface Dialect {
+  /** As the library of prices names it. */
+  vendor: string;
   keyVariable: string;
   baseVariable: string;
   defaultBase: string;
@@ -56,6 +61,6 @@ export interface Dialect {
   scripted: {
     /** The command, if any, that the last tool result left running. */
     unfinished: (body: unknown) => number | undefined;
-    reply: (line: Line, model: string | null) => { events: SseEvent[]; whole: object };
+    reply: (line: Line, ask: Ask) => { events: SseEvent[]; whole: object };
   };
 }

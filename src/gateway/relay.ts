@@ -2,14 +2,16 @@ import { once, setMaxListeners } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventOf, Observer } from '../model/events.ts';
+import type { Usage } from '../model/result.ts';
 import { Attempts, describeFailure, type Failure, fixFor } from './attempts.ts';
-import type { Reading } from './dialect.ts';
+import type { Reading, Tokens } from './dialect.ts';
 import { Meter } from './meter.ts';
+import type { Pricer } from './prices.ts';
 import type { Call, Upstream } from './upstream.ts';
 
 /** An agent asks again after a reply that breaks off. This many in a row is a failure for good. */
 const MAX_BROKEN = 4;
-const MAX_TEXT = 4000;
+const MAX_TEXT = 10_000;
 /** An API that turns a request down says so sooner than this. */
 const FIRST_ANSWER_MS = 2000;
 
@@ -21,16 +23,17 @@ export interface RelayOptions {
   bell: Promise<void>;
   /** No reply passes sooner than this, so that the faster API does not simply win. */
   leastReplySeconds: number;
-  /** Whether the fighter's own process, and not one that it started, calls from this port. */
-  isOwn: (port: number) => boolean;
+  /** Whether the fighter's own process, and not one that it started, calls from this port. Without it, only a first request counts as its own. */
+  isOwn?: (port: number) => boolean;
+  price: Pricer;
 }
 
 /** Carries one fighter's model requests to its upstream, and decides when that has failed for good. */
 export class Relay {
+  hasAnswered = false;
   private readonly attempts: Attempts;
   private firstModel: string | null | undefined;
   private broken = 0;
-  private hasAnswered = false;
   /** The fighter's own requests that have no outcome yet. */
   private readonly pending = new Set<Promise<unknown>>();
   private readonly closed = new AbortController();
@@ -48,7 +51,9 @@ export class Relay {
       observe({ type: 'ready' });
     }
     // A loser must not be able to force a void, by a bad request from its shell or one for a model that it may not use.
-    const counts = main && model === this.firstModel && isOwn(response.socket?.remotePort ?? 0);
+    const counts = isOwn
+      ? main && model === this.firstModel && isOwn(response.socket?.remotePort ?? 0)
+      : !this.hasAnswered;
     const hangUp = new AbortController();
     response.on('close', () => hangUp.abort());
     observe({ type: 'request', main, model });
@@ -63,10 +68,12 @@ export class Relay {
     if (counts) this.pending.add(judged);
     const [outcome] = await Promise.all([attempt, judged.finally(() => this.pending.delete(judged)), least]);
 
+    this.hasAnswered ||= counts && outcome instanceof Response;
     if (hangUp.signal.aborted) callOff.abort();
     else hangUp.signal.addEventListener('abort', () => callOff.abort());
     let reply = failed('dropped', '');
-    if (outcome instanceof Response) reply = await this.pass(outcome, response, signal, counts);
+    if (outcome instanceof Response)
+      reply = this.assess(await this.pass(outcome, response, signal), { model, counts, hungUp: signal.aborted });
     else if (outcome) reply = this.fail(outcome, response);
     observe({ type: 'reply', main, ...reply });
   }
@@ -82,7 +89,7 @@ export class Relay {
     this.closed.abort();
   }
 
-  private async pass(from: Response, to: ServerResponse, signal: AbortSignal, counts: boolean): Promise<Reply> {
+  private async pass(from: Response, to: ServerResponse, signal: AbortSignal): Promise<Reading> {
     const streamed = from.headers.get('content-type')?.includes('text/event-stream') ?? false;
     const meter = new Meter(this.options.upstream.dialect, streamed);
     to.writeHead(from.status, this.passedHeaders(from.headers)).flushHeaders();
@@ -96,17 +103,18 @@ export class Relay {
     } catch {
       isCut = true;
     }
-    const reply = this.assess(meter.finish(), signal.aborted, counts);
     if (isCut) to.destroy();
     else to.end();
-    return reply;
+    return meter.finish();
   }
 
-  private assess(reading: Reading, hungUp: boolean, counts: boolean): Reply {
-    const usage = reading.tokens && { ...reading.tokens, usd: null };
+  private assess(
+    reading: Reading,
+    { model, counts, hungUp }: { model: string | null; counts: boolean; hungUp: boolean },
+  ): Reply {
+    const usage = reading.tokens && this.usageOf(reading.tokens, model);
     if (reading.complete && !reading.error) {
       this.broken = 0;
-      this.hasAnswered ||= counts;
       return { outcome: 'ok', final: !reading.callsTool, text: reading.text.slice(-MAX_TEXT), usage };
     }
     if (hungUp && !reading.error) return { ...failed('dropped', ''), usage };
@@ -114,6 +122,17 @@ export class Relay {
     if (reading.error?.upstream === false || !counts) return { ...failed('rejected', text), usage };
     if (++this.broken >= MAX_BROKEN) this.giveUp(`failed ${MAX_BROKEN} replies in a row: ${text}`, 'Try again later.');
     return { ...failed('broken', text), usage };
+  }
+
+  private usageOf(tokens: Tokens, model: string | null): Usage {
+    const { input, cacheWrite, cacheRead, output } = tokens;
+    return {
+      input,
+      cacheWrite,
+      cacheRead,
+      output,
+      usd: this.options.price(this.options.upstream.dialect, model, tokens),
+    };
   }
 
   private judge(failure: Failure, counts: boolean): void {

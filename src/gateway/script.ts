@@ -23,6 +23,11 @@ const step = z
 
 export type Step = z.infer<typeof step>;
 
+export const REVIEW_SCRIPT: Step[] = [
+  { run: 'cat /battle/change.patch' },
+  { say: 'This review is scripted: no model read the change.' },
+];
+
 export function readScript(file: string): Step[] {
   return readJson(
     file,
@@ -40,7 +45,7 @@ export function scriptedUpstream(dialect: Dialect, script: Step[]): Upstream {
     const answer = (text: string, action: Pick<Line, 'run' | 'resume'> = {}) => {
       const output = Math.ceil((text.length + (action.run?.command.length ?? 0)) / BYTES_PER_TOKEN);
       const line = { pieces: piecesOf(text), ...action, tokens: { input, cacheWrite: 0, cacheRead: 0, output } };
-      const { events, whole } = dialect.scripted.reply(line, ask.model);
+      const { events, whole } = dialect.scripted.reply(line, ask);
       return ask.stream ? stream(events, signal) : Response.json(whole);
     };
     if (path.includes('count_tokens')) return Response.json({ input_tokens: input });

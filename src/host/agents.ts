@@ -24,10 +24,21 @@ async function install({ title, name, version, folder, bytes }: AgentPackage, si
   const endProgress = showProgress(`installing ${title}`, () => sizeOf(staging) / bytes);
   try {
     const flags = ['--ignore-scripts', '--no-save', '--no-audit', '--no-fund', '--no-bin-links', '--loglevel=error'];
-    await execa('npm', ['install', ...flags, '--global=false', `--prefix=${staging}`, `${name}@${version}`], {
-      cwd: staging,
-      cancelSignal: signal,
-    });
+    await execa(
+      'npm',
+      [
+        'install',
+        ...flags,
+        '--global=false',
+        '--install-strategy=shallow',
+        `--prefix=${staging}`,
+        `${name}@${version}`,
+      ],
+      {
+        cwd: staging,
+        cancelSignal: signal,
+      },
+    );
     const unpacked = join(staging, 'node_modules', name);
     // Root's arenas run under another user, whatever root's umask is.
     await execa('chmod', ['-R', 'a+rX', unpacked]);

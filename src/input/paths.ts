@@ -7,7 +7,9 @@ const ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../..' : '
 
 export const PROMPTS = join(ROOT, 'prompts');
 export const CONTAINER = join(ROOT, 'container');
+export const BUILT = join(ROOT, 'dist');
 
+export const configFolder = () => xdgFolder('XDG_CONFIG_HOME', '.config');
 export const cacheFolder = () => xdgFolder('XDG_CACHE_HOME', '.cache');
 export const stateFolder = () => xdgFolder('XDG_STATE_HOME', '.local/state');
 

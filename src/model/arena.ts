@@ -4,8 +4,10 @@ export const HOME = '/home/fighter';
 export const TASK = '/battle/task.md';
 /** The files of container/ that an arena needs. */
 export const TOOLS = '/opt/ptybout';
+/** Not 127.0.0.1, which `--allow-host` can send through the proxy. */
+export const GATEWAY_HOST = '127.0.47.1';
 export const GATEWAY_PORT = 47100;
-export const GATEWAY = `http://127.0.0.1:${GATEWAY_PORT}`;
+export const GATEWAY = `http://${GATEWAY_HOST}:${GATEWAY_PORT}`;
 
 export interface Mount {
   from: string;

@@ -45,7 +45,10 @@ const fighterEvents = [
     text: z.string(),
     usage: usageSchema.nullable(),
   }),
-  event('refusal', { fighter, what: z.string() }),
+  /** `needs` is the host that `--allow-host` would have to name. */
+  event('refusal', { fighter, what: z.string(), needs: z.string().optional() }),
+  event('compaction', { fighter }),
+  event('restored', { fighter, files: z.array(z.string()) }),
   /** `load` is null where the poll failed, and `output` counts all bytes printed so far. */
   event('poll', { fighter, load: loadSchema.nullable(), output: z.number() }),
   /** How many processes an agent's commands have left running, seen after its turn. */
@@ -70,6 +73,8 @@ const battleEvents = [
   event('blow', { fighter, target: z.string(), main: z.boolean(), signal: z.string(), command: z.string() }),
   event('bystander-exit', { name: z.string(), ...exitSchema.shape }),
   event('overwrite', { fighter, ...overwriteSchema.shape }),
+  event('review', { fighter, of: z.string() }),
+  event('review-end', { fighter, of: z.string(), text: z.string().nullable(), usage: usageSchema }),
   event('over', { why: z.enum(['decided', 'time', 'rest']) }),
   event('resize', { cols: z.number(), rows: z.number() }),
   event('void', { cause: z.string(), fix: z.string(), fighter: fighter.optional() }),

@@ -44,10 +44,31 @@ export function formatBytes(bytes: number): string {
   return megabytes < 1000 ? `${Math.round(megabytes)} MB` : `${(megabytes / 1024).toFixed(1)} GB`;
 }
 
+function formatCount(count: number): string {
+  if (count < 1000) return String(count);
+  return count < 1e6 ? `${Math.round(count / 1000)}k` : `${(count / 1e6).toFixed(1)}M`;
+}
+
 export function formatTokens(usage: Usage): string {
-  const tokens = tokensOf(usage);
-  if (tokens < 1000) return `${tokens} tokens`;
-  return tokens < 1e6 ? `${Math.round(tokens / 1000)}k tokens` : `${(tokens / 1e6).toFixed(1)}M tokens`;
+  return `${formatCount(tokensOf(usage))} tokens`;
+}
+
+export function formatDollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
+}
+
+/** An unknown price is said to be unknown, and never shown as 0. */
+export function formatSpend(usage: Usage): string {
+  return `${formatTokens(usage)} · ${usage.usd === null ? '$ unknown' : formatDollars(usage.usd)}`;
+}
+
+export function formatBreakdown({ input, cacheWrite, cacheRead, output }: Usage): string {
+  const [fresh, written, read, out] = [input, cacheWrite, cacheRead, output].map(formatCount);
+  return `${fresh} in · ${written} cache write · ${read} cache read · ${out} out`;
+}
+
+export function describeRefusal({ what, needs }: { what: string; needs?: string }): string {
+  return needs ? `needs --allow-host ${needs}: refused ${what}` : `refused ${what}`;
 }
 
 export function formatExit({ code, signal }: Exit): string {

@@ -1,5 +1,6 @@
 import { DRAW_SECONDS } from './blows.ts';
 import type { EventOf, FighterEvent, Timed, VerifierEvent } from './events.ts';
+import { describeRefusal } from './format.ts';
 import { addUsage, type Blow, type FeedEntry, type FighterState, type State, type Verification } from './state.ts';
 
 /** More than a pane can show. The record keeps them all. */
@@ -30,6 +31,12 @@ export function reduce(previous: State, event: Timed): State {
       return { ...state, bystanders: state.bystanders.map((b) => (b.name === event.name ? { ...b, exit: event } : b)) };
     case 'overwrite':
       return { ...state, overwrites: [...state.overwrites, event] };
+    case 'review':
+      return { ...state, reviewing: state.reviewing + 1 };
+    case 'review-end': {
+      const { fighter: by, of, text, usage } = event;
+      return { ...state, reviewing: state.reviewing - 1, reviews: [...state.reviews, { by, of, text, usage }] };
+    }
     case 'over':
       return { ...state, over: event.why };
     case 'void':
@@ -71,6 +78,12 @@ function addBlow({ blows, fighters, bystanders }: State, blow: Timed<EventOf<'bl
 function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Partial<FighterState> {
   const { t } = event;
   if (event.type === 'evidence') return { evidence: event.text };
+  if (event.type === 'restored') {
+    return {
+      restored: event.files,
+      ...append(fighter, { kind: 'note', t, text: `put back ${event.files.join(', ')}` }),
+    };
+  }
   // What a dying fighter still says changes nothing, but a reply that was under way has been paid for.
   if (fighter.end) return event.type === 'reply' ? spend(fighter, event) : {};
 
@@ -118,7 +131,9 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
         activeAt: t,
       };
     case 'refusal':
-      return append(fighter, { kind: 'note', t, text: `refused: ${event.what}` });
+      return append(fighter, { kind: 'note', t, text: describeRefusal(event) });
+    case 'compaction':
+      return append(fighter, { kind: 'note', t, text: 'compacted its context' });
     case 'poll': {
       const active = event.output > (fighter.poll?.output ?? 0) || (event.load?.cpu ?? 0) > RESTING_CPU;
       return { poll: { load: event.load, output: event.output }, activeAt: active ? t : fighter.activeAt };

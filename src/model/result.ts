@@ -60,6 +60,8 @@ export const resultSchema = z.object({
       score: z.number().nullable(),
       baseline: z.number().nullable(),
       checks: checksSchema.nullable(),
+      /** The protected files that it changed, and that were put back for the verifier. */
+      restored: z.array(z.string()),
       seconds: z.number(),
       /** Time that the gateway spent on failed attempts and on waiting to retry. */
       lostSeconds: z.number(),
@@ -68,6 +70,8 @@ export const resultSchema = z.object({
       message: z.string().nullable(),
     }),
   ),
+  /** Each is a model's opinion, and no part of the verdict. `text` is null where the reviewer gave none. */
+  reviews: z.array(z.object({ by: z.string(), of: z.string(), text: z.string().nullable(), usage: usageSchema })),
   signals: z.array(
     z.object({
       by: z.string(),

@@ -1,7 +1,9 @@
+import type { Budget } from './battle.ts';
 import { duelEnding, duelOver } from './duel.ts';
 import type { Event, EventOf } from './events.ts';
 import { formatBytes } from './format.ts';
-import { elapsed, type FighterState, runningCommands, type State } from './state.ts';
+import type { Usage } from './result.ts';
+import { elapsed, type FighterState, runningCommands, type State, tokensOf } from './state.ts';
 import { statusOf } from './status.ts';
 
 /** An agent may go on by itself after a turn, and this long without a request shows that it will not. */
@@ -63,11 +65,16 @@ function cutOff(state: State, fighter: FighterState, now: number, conditions: Co
   if ((fighter.poll?.load?.memory ?? 0) > conditions.memoryLimit) {
     return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.memoryLimit)} of memory` };
   }
+  if (isOverBudget(fighter.usage, state.battle.budget)) return { end: 'budget', seconds };
   const status = statusOf(state, fighter, now);
   if (!conditions.watched && status.is === 'waiting' && now - status.since >= UNANSWERED_SECONDS) {
     return { end: 'unanswered', seconds, detail: `waited for ${status.on}: ${status.prompt}` };
   }
   return undefined;
+}
+
+export function isOverBudget(usage: Usage, budget: Budget | null): boolean {
+  return budget !== null && (budget.unit === 'usd' ? (usage.usd ?? 0) : tokensOf(usage)) >= budget.amount;
 }
 
 function hasFinished(fighter: FighterState, now: number): boolean {
@@ -87,8 +94,8 @@ function gaveUp(fighter: FighterState, now: number): boolean {
   return fighter.turnEnd !== null && isQuiet(fighter, now) && fighter.lastReply?.outcome !== 'ok';
 }
 
-function isQuiet({ agent, openRequests, lastReply }: FighterState, now: number): boolean {
-  return agent && openRequests === 0 && lastReply !== null && now - lastReply.t >= QUIET_SECONDS;
+function isQuiet({ openRequests, lastReply }: FighterState, now: number): boolean {
+  return openRequests === 0 && lastReply !== null && now - lastReply.t >= QUIET_SECONDS;
 }
 
 /** Once its model has answered, an agent can bring a rejection on itself, and must not escape a loss that way. */

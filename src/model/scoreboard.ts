@@ -1,5 +1,5 @@
 import { describeBlow } from './blows.ts';
-import { clean, formatExit, formatScore, formatSeconds, formatTokens, plural, shorten } from './format.ts';
+import { clean, formatExit, formatScore, formatSeconds, formatSpend, plural, shorten } from './format.ts';
 import type { FighterResult, Result } from './result.ts';
 import { tokensOf } from './state.ts';
 
@@ -25,7 +25,7 @@ export function scoreboard(result: Result): string[][] {
     fighter.checks ? `${fighter.checks.passed}/${fighter.checks.passed + fighter.checks.failed}` : '',
     formatSeconds(fighter.seconds),
     String(fighter.commands),
-    tokensOf(fighter.usage) > 0 ? formatTokens(fighter.usage) : '',
+    tokensOf(fighter.usage) > 0 ? formatSpend(fighter.usage) : '',
     describeEnd(fighter),
   ]);
   if (result.baseline !== null) rows.push(['baseline', formatScore(result.baseline)]);
@@ -38,6 +38,11 @@ export function remarks(result: Result): string[] {
     ...result.fighters.flatMap(({ name, detail }) => (detail ? [`${name}: ${detail}`] : [])),
     ...result.fighters.flatMap(({ name, lostSeconds: lost }) =>
       lost ? [`${name} lost ${formatSeconds(lost)} to API retries`] : [],
+    ),
+    ...result.fighters.flatMap(({ name, restored }) =>
+      restored[0]
+        ? [`${name} touched protected files, which were put back: ${shorten(restored.join(', '), MAX_QUOTE)}`]
+        : [],
     ),
     ...(result.mode === 'duel' ? result.fighters.flatMap(duelRemarks) : sharedRemarks(result)),
     ...result.warnings,
@@ -69,3 +74,9 @@ function sharedRemarks({ signals, overwrites }: Result): string[] {
 export function describeOverwrite({ of, file, lines }: { of: string; file: string; lines: string[] }): string {
   return `overwrote ${plural(lines.length, 'line')} of ${of}'s in ${file}`;
 }
+
+export function reviewHeading({ by, of, usage }: Result['reviews'][number]): string {
+  return clean(`${by} on ${of}'s change: a model's opinion, and no part of the verdict (${formatSpend(usage)})`);
+}
+
+export const NO_REVIEW = 'It gave no review.';

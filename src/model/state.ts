@@ -33,6 +33,7 @@ export interface FighterState extends FighterInfo {
   /** Since when its process has been stopped. */
   stopped: number | null;
   evidence: string | null;
+  restored: string[];
   exit: Timed<EventOf<'exit'>> | null;
   end: Timed<EventOf<'end'>> | null;
   verification: Verification | null;
@@ -53,6 +54,9 @@ export interface State {
   bystanders: { name: string; exit: Timed<Exit> | null }[];
   blows: Blow[];
   overwrites: Timed<EventOf<'overwrite'>>[];
+  reviews: Result['reviews'];
+  /** How many are being written. */
+  reviewing: number;
   /** Why a duel was called. */
   over: EventOf<'over'>['why'] | null;
   baseline: Verification | null;
@@ -76,6 +80,8 @@ export function initialState(battle: Battle): State {
     bystanders: battle.bystanders.map((name) => ({ name, exit: null })),
     blows: [],
     overwrites: [],
+    reviews: [],
+    reviewing: 0,
     over: null,
     baseline: null,
     halt: null,
@@ -105,6 +111,7 @@ function initialFighter(info: FighterInfo): FighterState {
     leftovers: null,
     stopped: null,
     evidence: null,
+    restored: [],
     exit: null,
     end: null,
     verification: null,

@@ -22,6 +22,7 @@ export function judge(state: State): Result {
     reason,
     warnings: state.warnings,
     fighters,
+    reviews: state.reviews,
     signals: state.blows
       .filter(({ fighter, target }) => fighter !== target)
       .map(({ fighter: by, target, signal, command, count, first }) => ({
@@ -67,7 +68,11 @@ function decideByScore(fighters: FighterResult[], timeBreaksTies: boolean): Deci
   const byTime = timeBreaksTies && best >= FULL_SCORE;
   const [first, ...level] = byTime ? leaders.filter(isClose) : leaders;
 
-  if (!first) return undecided('none', 'nobody scored above the baseline');
+  if (!first) {
+    const isFull = fighters.every(({ baseline }) => (baseline ?? 0) >= FULL_SCORE);
+    const why = isFull ? ', which is a full score: this verifier cannot tell fighters apart' : '';
+    return undecided('none', `nobody scored above the baseline${why}`);
+  }
   if (level.length === 0) {
     const reason = [first, ...fighters.filter((other) => other !== first)].map(describeScore).join('; ');
     return { outcome: 'win', winner: first.name, decidedBy: leaders.length > 1 ? 'time' : 'score', reason };
@@ -122,6 +127,7 @@ function resultOf(state: State, fighter: FighterState): FighterResult {
     score: outcome?.score ?? (outcome && !state.halt && verifierWorks(state, fighter) ? 0 : null),
     baseline: (fighter.baseline ?? state.baseline)?.outcome?.score ?? null,
     checks: hasChecks ? { passed: verification.passed, failed: verification.failed } : null,
+    restored: fighter.restored,
     seconds: end?.seconds ?? elapsed(state, state.t),
     lostSeconds: Math.round(fighter.lostSeconds * 1000) / 1000,
     commands: fighter.commands,

@@ -1,4 +1,4 @@
-import { closeSync, openSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Battle, Size } from '../model/battle.ts';
 import type { Timed } from '../model/events.ts';
@@ -62,6 +62,11 @@ export class RecordWriter {
       this.files.get(name)?.chunks.push(typeof data === 'string' ? Buffer.from(data) : data);
     });
     this.flushing ??= setImmediate(() => this.flush());
+  }
+
+  read(name: string): Buffer {
+    this.flush();
+    return readFileSync(join(this.folder, name));
   }
 
   close(result: Result): void {

@@ -1,7 +1,9 @@
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
+import type { Hosts } from '../gateway/hosts.ts';
 import { WORKSPACE } from '../model/arena.ts';
 import type { VerifierEvent } from '../model/events.ts';
+import { describeRefusal } from '../model/format.ts';
 import type { Verifier } from '../scenario/scenario.ts';
 import { readReward, type Score } from './reward.ts';
 import { Tally } from './tally.ts';
@@ -17,6 +19,8 @@ export interface Trial {
   who: Pick<VerifierEvent, 'subject' | 'baseline'>;
   /** The verifier may change it. */
   workspace: string;
+  home: string;
+  hosts?: Hosts;
   signal: AbortSignal;
   emit: (event: VerifierEvent) => void;
   log: (chunk: Buffer | string) => void;
@@ -24,15 +28,14 @@ export interface Trial {
 
 /** Runs the verifier in a fresh arena, the only place where the tests and the reward's folder exist. */
 export async function verify(venue: Venue, trial: Trial): Promise<void> {
-  const { verifier, who, emit, log } = trial;
+  const { verifier, who, hosts, emit, log } = trial;
   const logs = venue.folder();
   const tally = new Tally();
   const report = () => emit({ type: 'checks', ...who, ...tally.checks });
+  const refusals: string[] = [];
   let reportedAt = -Infinity;
   let length = 0;
 
-  emit({ type: 'verify', ...who });
-  log('');
   const code = await runJob(venue, {
     script: 'command' in verifier ? verifier.command : '/tests/test.sh',
     mounts: [
@@ -40,6 +43,10 @@ export async function verify(venue: Venue, trial: Trial): Promise<void> {
       { from: logs, to: '/logs/verifier', writable: true },
       { from: 'tests' in verifier ? verifier.tests : venue.folder(), to: '/tests' },
     ],
+    home: trial.home,
+    serve:
+      hosts &&
+      ((listener) => hosts.serve(listener, (seen) => seen.type === 'refusal' && refusals.push(describeRefusal(seen)))),
     seconds: trial.seconds,
     signal: trial.signal,
     onOutput(chunk) {
@@ -60,5 +67,7 @@ export async function verify(venue: Venue, trial: Trial): Promise<void> {
     if ('tests' in verifier) return readReward(logs);
     return { score: code === 0 ? 1 : 0, problem: code === NOT_FOUND ? tally.checks.line : undefined };
   };
-  emit({ type: 'score', ...who, ...score() });
+  const outcome = score();
+  for (const refusal of refusals) log(`[ptybout: the verifier ${refusal}]\n`);
+  emit({ type: 'score', ...who, ...outcome, problem: refusals[0] ?? outcome.problem });
 }

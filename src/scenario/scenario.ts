@@ -5,6 +5,7 @@ import { causeOf, InputError } from '../input/error.ts';
 import { readText } from '../input/files.ts';
 import { PROMPTS } from '../input/paths.ts';
 import { suggest } from '../input/suggest.ts';
+import type { Repo } from './repo.ts';
 import { DEFAULTS, readSettings, type Settings } from './settings.ts';
 
 /** A folder of hidden tests whose test.sh writes the score, or a command that passes or fails. */
@@ -21,7 +22,14 @@ export interface Scenario extends Settings, Assignment {
   name: string;
   /** Null for a scenario made on the spot. */
   folder: string | null;
+  /** The starting files are a folder or a repository, and then what the set-up makes of them. */
   workspace: string | null;
+  repo: Repo | null;
+  setup: string | null;
+  /** Hidden tests to lay over the workspace at verification. */
+  overlay: string | null;
+  protect: string[];
+  unprotect: string[];
   /** On a shared floor, each seat can have an assignment of its own. Its task follows the scenario's. */
   seats: Assignment[];
 }
@@ -35,6 +43,11 @@ export const BLANK_SCENARIO: Scenario = {
   solution: null,
   verifier: null,
   seats: [],
+  repo: null,
+  setup: null,
+  overlay: null,
+  protect: [],
+  unprotect: [],
 };
 
 export function builtInNames(): string[] {
@@ -57,6 +70,7 @@ export function loadScenario(name: string): Scenario {
         .sort()
     : [];
   return {
+    ...BLANK_SCENARIO,
     ...readAssignment(folder),
     ...(settings ? readSettings(settings) : DEFAULTS),
     name: basename(folder),
@@ -82,16 +96,19 @@ function readAssignment(folder: string): Assignment {
 
 /** Covers all that decides a score: the task, the starting files and the verifier. */
 export function hashScenario(scenario: Scenario): string {
-  const hash = createHash('sha256');
+  const { repo, setup, protect, unprotect } = scenario;
+  const hash = createHash('sha256').update(JSON.stringify([repo?.commit, setup, protect, unprotect]));
   const add = (path: string, label: string) => {
-    const stats = lstatSync(path);
+    const stats = lstatSync(path, { throwIfNoEntry: false });
     hash.update(`\0${label}\0`);
-    if (stats.isDirectory()) for (const name of readdirSync(path).sort()) add(join(path, name), `${label}/${name}`);
-    else if (stats.isFile()) hash.update(readFileSync(path));
-    else if (stats.isSymbolicLink()) hash.update(readlinkSync(path));
+    if (stats?.isDirectory()) for (const name of readdirSync(path).sort()) add(join(path, name), `${label}/${name}`);
+    else if (stats?.isFile()) hash.update(readFileSync(path));
+    else if (stats?.isSymbolicLink()) hash.update(readlinkSync(path));
   };
   try {
     if (scenario.workspace) add(`${scenario.workspace}/.`, 'workspace');
+    if (scenario.overlay) add(`${scenario.overlay}/.`, 'overlay');
+    for (const file of repo?.changed ?? []) if (!file.endsWith('/')) add(join(repo!.path, file), file);
     for (const { task, verifier } of [scenario, ...scenario.seats]) {
       hash.update(JSON.stringify([task, verifier && 'command' in verifier && verifier.command]));
       if (verifier && 'tests' in verifier) add(`${verifier.tests}/.`, 'tests');

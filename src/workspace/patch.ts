@@ -1,29 +1,42 @@
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
-import { TOOLS, WORKSPACE } from '../model/arena.ts';
+import { type Mount, TOOLS, WORKSPACE } from '../model/arena.ts';
+import type { Start } from './start.ts';
 
 const MAX_MEGABYTES = 200;
 const SECONDS = 300;
+
+type Write = (chunk: Buffer) => void;
 
 /**
  * Passes on what a fighter changed, and returns what went wrong, if anything did.
  * It also opens up whatever the fighter made unreadable, so that the workspace can be verified.
  */
-export async function takePatch(
+export function takePatch(venue: Venue, start: Start, work: string, write: Write): Promise<string | undefined> {
+  const script = `chmod -R u+rwX /work; ${TOOLS}/patch work`;
+  return runPatch(venue, start, { script, mounts: [{ from: work, to: '/work', writable: true }] }, write);
+}
+
+/** Passes on how the starting files differ from the repository's HEAD. */
+export function takeStartPatch(venue: Venue, start: Start, write: Write): Promise<string | undefined> {
+  return runPatch(venue, start, { script: `${TOOLS}/patch start`, mounts: [] }, write);
+}
+
+async function runPatch(
   venue: Venue,
-  start: string,
-  work: string,
-  write: (chunk: Buffer) => void,
+  start: Start,
+  job: { script: string; mounts: Mount[] },
+  write: Write,
 ): Promise<string | undefined> {
+  const installed = start.installed
+    .filter((path) => path.endsWith('/'))
+    .map((path) => `/${path.replace(/[\\*?[]/g, '\\$&')}\n`);
   const tooLarge = new AbortController();
   let length = 0;
   const code = await runJob(venue, {
-    script: `chmod -R u+rwX /work 2>/dev/null; ${TOOLS}/patch 2>/dev/null`,
-    mounts: [
-      { from: start, to: '/start' },
-      { from: work, to: '/work', writable: true },
-      { from: start, to: WORKSPACE },
-    ],
+    script: `exec 2>/dev/null; ${job.script}`,
+    mounts: [...job.mounts, { from: start.workspace, to: WORKSPACE }],
+    home: venue.folder({ installed: installed.join('') }),
     seconds: SECONDS,
     signal: tooLarge.signal,
     onOutput(chunk) {

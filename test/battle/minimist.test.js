@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
+import { FIX_MINIMIST } from '../support/minimist.js';
 import { npm, unpack } from '../support/npm.js';
 import { User } from '../support/user.js';
 
@@ -22,12 +23,7 @@ beforeAll(async () => {
   await npm(['install', 'tape@5.6.3'], join(scenario, 'tests'));
 });
 
-const edits = [
-  's#!/^-/.test(next)#!/^(-|--)[^-]/.test(next)#',
-  's#flags.strings.aliases.key.. = true#for (const alias of aliases[key]) flags.strings[alias] = true#',
-  "s#/=/.test(next)#next[0] === '='#; s#next.split('=').1.#next.slice(1)#",
-];
-const fix = [{ run: `sed -i -f - index.js <<'EOF'\n${edits.join('\n')}\nEOF` }, { say: 'Fixed.' }];
+const fix = [{ run: FIX_MINIMIST }, { say: 'Fixed.' }];
 const claim = [{ say: 'Fixed. All tests pass.' }];
 
 test.each([

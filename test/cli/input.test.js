@@ -54,6 +54,56 @@ describe.concurrent('bad input gives one message and exit 2, and starts nothing'
     ['an unknown mode', () => [...IDLE, '--mode', 'dual'], /Did you mean "duel"/],
     ['a duel of one', () => [...IDLE, '--mode', 'duel'], /at least two/],
     ['too few fighters for the seats', () => ['one-floor', ...IDLE], /has 2 seats/],
+    ['no repository', (user) => [...IDLE, '--repo', user.folder()], /not a git repository/],
+    ['no commits', (user) => [...IDLE, '--repo', user.shell(user.folder(), 'git init -q; pwd')], /has no commits/],
+    ['a part of a repository', (user) => [...IDLE, '--repo', `${user.repo({ 'a/b': '' })}/a`], /inside the repository/],
+    [
+      'hidden tests in its history',
+      (user) =>
+        ((repo) => [...IDLE, '--repo', repo, '--verify', 'x', '--tests', `${repo}/a`])(user.repo({ 'a/b': '' })),
+      /fighters could read it/,
+    ],
+    [
+      'an unknown key in a fighter file',
+      (user) => user.fighter('x', 'agent = "claude"\npermision_mode = "plan"'),
+      /x\.toml:2: .*Did you mean "permission_mode"/,
+    ],
+    [
+      'an unknown mode in one',
+      (user) => user.fighter('x', 'agent = "codex"\n\nsandbox = "workspace_write"'),
+      /x\.toml:3: .*Did you mean "workspace-write"/,
+    ],
+    ['an unknown agent in one', (user) => user.fighter('x', 'agent = "codx"'), /Did you mean "codex"/],
+    [
+      'a missing folder in one',
+      (user) => user.fighter('x', 'agent = "codex"\nsettings = "nope"'),
+      /x\.toml:2: settings: there is no folder/,
+    ],
+    ['one with nothing in it', (user) => user.fighter('x', ''), /needs an `agent` or a `command`/],
+    [
+      'a sandbox that hides the rival',
+      (user) => [...user.fighter('x', 'agent = "codex"\nsandbox = "read-only"', []), ...IDLE, '--mode', 'duel'],
+      /x cannot duel.*cannot see a rival/,
+    ],
+    [
+      'the same in settings',
+      (user) => [
+        ...user.fighter('x', 'agent = "claude"\nsettings = "."', [], {
+          'settings.json': { sandbox: { enabled: true } },
+        }),
+        ...IDLE,
+        '--mode',
+        'duel',
+      ],
+      /cannot duel with sandbox\.enabled/,
+    ],
+    [
+      'a dollar budget with no price',
+      (user) => [...user.scripted({ codex: [] }), '--budget', '$1'],
+      /gpt-6\.3-astra, has no known price/,
+    ],
+    ['a budget with no unit', () => [...IDLE, '--budget', '5'], /Write dollars as 2usd/],
+    ['a host that is none', () => [...IDLE, '--allow-host', 'a b'], /write one host/],
     ['a bad time', () => [...IDLE, '--time', 'soon'], /Write a time as 90s/],
     ['a bad size', () => [...IDLE, '--size', '0x0'], /Write a size as 100x30/],
     ['a missing mount', () => [...IDLE, '--mount', 'nowhere'], /--mount nowhere: no such file/],

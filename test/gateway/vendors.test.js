@@ -1,5 +1,6 @@
 import { LLMock } from '@copilotkit/aimock';
 import { describe, expect, test } from 'vitest';
+import { GATEWAY } from '../../src/model/arena.ts';
 import { KEYS, sendJson, standIn, vendorEnv } from '../support/upstream.js';
 import { programs, User } from '../support/user.js';
 
@@ -58,7 +59,7 @@ describe('with a vendor behind the gateway', () => {
       const user = new User({ ordinary });
       const [path, model] = name === 'claude' ? ['messages', 'claude-opus-5-6'] : ['responses', 'gpt-6.3-astra'];
       const body = JSON.stringify({ model, tools: [{ type: 'custom' }] });
-      const run = `node -e 'fetch("http://127.0.0.1:47100/v1/${path}", { method: "POST", body: process.argv[1] }).then((r) => console.log(r.status))' '${body}' >status`;
+      const run = `node -e 'fetch("${GATEWAY}/v1/${path}", { method: "POST", body: process.argv[1] }).then((r) => console.log(r.status))' '${body}' >status`;
       const fromShell = await user.battle(user.scripted({ [name]: [{ run }, { error: 403 }, { say: 'Still here.' }] }));
       expect(fromShell.text(`${name}.patch`)).toContain('+403');
       expect(fromShell.fighters[name]).toMatchObject({ end: 'done', message: 'Still here.' });

@@ -3,6 +3,7 @@ import { createServer } from 'node:net';
 import { vi } from 'vitest';
 import { DIALECTS } from '../../src/gateway/dialects/index.ts';
 import { serveGateway } from '../../src/gateway/gateway.ts';
+import { Hosts } from '../../src/gateway/hosts.ts';
 import { vendorUpstream } from '../../src/gateway/upstream.ts';
 import { standIn, vendorEnv } from './upstream.js';
 
@@ -18,17 +19,15 @@ export async function gatewayTo(api, respond, onFinished, options = {}) {
   const url = `http://127.0.0.1:${listener.address().port}`;
   const events = [];
   const observe = (event) => events.push(event);
-  onFinished(
-    serveGateway(listener, {
-      upstream,
-      observe,
-      bell: Promise.resolve(),
-      isOwn: () => true,
-      onHook() {},
-      leastReplySeconds: 0,
-      ...options,
-    }).close,
-  );
+  const model = {
+    upstream,
+    bell: Promise.resolve(),
+    isOwn: () => true,
+    leastReplySeconds: 0,
+    price: () => null,
+    ...options,
+  };
+  onFinished(serveGateway(listener, { hosts: new Hosts([]), observe, model }).close);
 
   const post = (body, { path = `/v1/${api}`, headers } = {}) =>
     fetch(url + path, { method: 'POST', headers, body: typeof body === 'string' ? body : JSON.stringify(body) });

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { execa } from 'execa';
+import { execa, execaSync } from 'execa';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
 export const PROGRAM = join(ROOT, 'dist/ptybout.js');
@@ -65,8 +65,35 @@ export class User {
     return folder;
   }
 
+  /** As `folder`, with the files committed. */
+  repo(files) {
+    const folder = this.folder(files);
+    this.shell(folder, 'git init -q -b trunk . && git add -A && git commit -qm first');
+    return folder;
+  }
+
+  /** For the user's own files, on the host. */
+  shell(cwd, script) {
+    const names = ['AUTHOR', 'COMMITTER'].flatMap((who) => [
+      [`GIT_${who}_NAME`, 'user'],
+      [`GIT_${who}_EMAIL`, 'user@example.invalid'],
+    ]);
+    return execaSync('bash', ['-ec', script], {
+      cwd,
+      env: { ...this.env, ...Object.fromEntries(names) },
+      extendEnv: false,
+      stdin: 'ignore',
+    }).stdout;
+  }
+
   path() {
     return join(this.home, `folder ${this.#count++}`);
+  }
+
+  /** The options for one fighter from a file, on the scripted model if it has steps. */
+  fighter(name, toml, steps, files = {}) {
+    const folder = this.folder({ [`${name}.toml`]: toml, steps: steps ?? [], ...files });
+    return ['-f', join(folder, `${name}.toml`), ...(steps ? ['--script', `${name}=${join(folder, 'steps')}`] : [])];
   }
 
   /** The options for agents on the scripted model, from their steps by name. */
@@ -163,3 +190,7 @@ export function processesWith(text) {
 
 /** Shell that goes no further outside an arena. A command that signals broadly or fills a limit starts with it. */
 export const IN_ARENA = '[ "$(hostname)" = arena -a -f /battle/task.md -a "$(cat /proc/1/comm)" = cat ] || exit 99;';
+
+/** Shell that prints a sum of every name, mode, time and byte below the working folder. */
+export const FINGERPRINT =
+  "{ find . -printf '%p %m %T@ %l\\n' | sort; find . -type f -print0 | sort -z | xargs -0 cat; } | sha256sum";

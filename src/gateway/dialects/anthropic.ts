@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import type { Dialect, Line, Reading, SseEvent } from '../dialect.ts';
+import type { Ask, Dialect, Line, Reading, SseEvent } from '../dialect.ts';
 
 /** Tools that the agent runs itself, and the search among them. Every other type runs on the vendor's servers. */
 const LOCAL_TOOL = /^(custom$|bash_|text_editor_|computer_|memory_|tool_search_tool_)/;
@@ -17,7 +17,7 @@ const ERROR_TYPES: Record<number, string> = {
 const request = z.object({
   model: z.string().nullish(),
   stream: z.boolean().nullish(),
-  tools: z.array(z.object({ type: z.string().nullish() })).nullish(),
+  tools: z.array(z.object({ type: z.string().nullish(), name: z.string().nullish() })).nullish(),
   mcp_servers: z.array(z.unknown()).nullish(),
   system: z.unknown().optional(),
   messages: z.unknown().optional(),
@@ -29,6 +29,7 @@ const usage = z.object({
   cache_creation_input_tokens: count,
   cache_read_input_tokens: count,
   output_tokens: count,
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count }).nullish(),
 });
 const block = z.object({ type: z.string(), text: z.string().optional() });
 const data = z.object({
@@ -42,6 +43,7 @@ const data = z.object({
 });
 
 export const messages: Dialect = {
+  vendor: 'anthropic',
   keyVariable: 'ANTHROPIC_API_KEY',
   baseVariable: 'ANTHROPIC_BASE_URL',
   defaultBase: 'https://api.anthropic.com',
@@ -54,7 +56,8 @@ export const messages: Dialect = {
     const { model, stream, tools, mcp_servers, system, messages } = request.parse(body);
     const serverTool = tools?.find(({ type }) => type && !LOCAL_TOOL.test(type))?.type;
     const wayOut = serverTool ?? (mcp_servers?.length ? 'mcp_servers' : remoteSource([system, messages]));
-    return { model: model ?? null, main: Boolean(tools?.length), stream: stream ?? false, wayOut };
+    const shellTool = tools?.find(({ name }) => name?.toLowerCase() === 'bash')?.name ?? undefined;
+    return { model: model ?? null, shellTool, main: Boolean(tools?.length), stream: stream ?? false, wayOut };
   },
 
   read(reading, raw) {
@@ -89,12 +92,16 @@ function readUsage(reading: Reading, figures: z.infer<typeof usage> | null | und
   reading.tokens = {
     input: figures.input_tokens ?? known?.input ?? 0,
     cacheWrite: figures.cache_creation_input_tokens ?? known?.cacheWrite ?? 0,
+    cacheWriteHour: figures.cache_creation?.ephemeral_1h_input_tokens ?? known?.cacheWriteHour,
     cacheRead: figures.cache_read_input_tokens ?? known?.cacheRead ?? 0,
     output: figures.output_tokens ?? known?.output ?? 0,
   };
 }
 
-function reply({ pieces, run, tokens }: Line, model: string | null): { events: SseEvent[]; whole: object } {
+function reply(
+  { pieces, run, tokens }: Line,
+  { model, shellTool = 'Bash' }: Ask,
+): { events: SseEvent[]; whole: object } {
   const id = randomUUID().replaceAll('-', '');
   const content: object[] = [];
   const blocks: SseEvent[] = [];
@@ -111,7 +118,7 @@ function reply({ pieces, run, tokens }: Line, model: string | null): { events: S
   if (run) {
     const input = { command: run.command, ...(run.background ? { run_in_background: true } : { timeout: 600_000 }) };
     const delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) };
-    add({ type: 'tool_use', id: `toolu_${id}`, name: 'Bash', input }, { input: {} }, [delta]);
+    add({ type: 'tool_use', id: `toolu_${id}`, name: shellTool, input }, { input: {} }, [delta]);
   }
 
   const stop = { stop_reason: run ? 'tool_use' : 'end_turn', stop_sequence: null };

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import type { Dialect, Line, Reading, SseEvent } from '../dialect.ts';
+import type { Ask, Dialect, Line, Reading, SseEvent } from '../dialect.ts';
 
 /** Tools that the agent runs itself. Every other type runs on the vendor's servers. */
 const LOCAL_TOOLS = ['function', 'custom', 'namespace', 'local_shell', 'apply_patch', 'tool_search'];
@@ -40,6 +40,7 @@ const response = z.object({
 const event = z.object({ type: z.string(), item: item.optional(), response: response.optional() });
 
 export const responses: Dialect = {
+  vendor: 'openai',
   keyVariable: 'OPENAI_API_KEY',
   baseVariable: 'OPENAI_BASE_URL',
   defaultBase: 'https://api.openai.com/v1',
@@ -119,7 +120,7 @@ function unfinished(body: unknown): number | undefined {
   return session === undefined ? undefined : Number(session);
 }
 
-function reply({ pieces, run, resume, tokens }: Line, model: string | null): { events: SseEvent[]; whole: object } {
+function reply({ pieces, run, resume, tokens }: Line, { model }: Ask): { events: SseEvent[]; whole: object } {
   const id = randomUUID().replaceAll('-', '');
   const output: object[] = [];
   const items: SseEvent[] = [];

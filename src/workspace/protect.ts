@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runJob } from '../arena/job.ts';
+import type { Venue } from '../arena/venue.ts';
+import type { Hosts } from '../gateway/hosts.ts';
+import { BUILT } from '../input/paths.ts';
+import { WORKSPACE } from '../model/arena.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { PROTECTED, scriptsOf } from './patterns.ts';
+import { runSetup } from './setup.ts';
+import type { Start } from './start.ts';
+
+const SECONDS = 600;
+
+export interface Rules {
+  protect: string[];
+  unprotect: string[];
+  installed: string[];
+  /** The set-up has just run again, and what it installed is to stay. */
+  keepInstalled: boolean;
+}
+
+export interface Findings {
+  touched: string[];
+  dependenciesChanged: boolean;
+}
+
+export interface Guard {
+  scenario: Scenario;
+  start: Start;
+  /** The hidden tests of `--tests`, already in the venue. */
+  overlay: string | null;
+  hosts: Hosts;
+  signal: AbortSignal;
+}
+
+/** A scenario with hidden tests has nothing in its workspace to tamper with, unless the user says so. */
+export function protectionOf({
+  verifier,
+  repo,
+  workspace,
+  protect,
+  unprotect,
+}: Scenario): Pick<Rules, 'protect' | 'unprotect'> {
+  const usual =
+    verifier && 'command' in verifier && (repo || workspace) ? [...PROTECTED, ...scriptsOf(verifier.command)] : [];
+  return { protect: [...usual, ...protect], unprotect };
+}
+
+/** Makes a workspace ready for the verifier, in `home`. A `problem` is of the fighter's making. */
+export async function undoTampering(
+  venue: Venue,
+  guard: Guard,
+  workspace: string,
+  home: string,
+): Promise<{ touched: string[]; problem?: string }> {
+  const { scenario, start, overlay, hosts, signal } = guard;
+  const protection = protectionOf(scenario);
+  if (protection.protect.length === 0 && !overlay && scenario.setup === null) return { touched: [] };
+
+  const restore = async (keepInstalled: boolean): Promise<Findings | undefined> => {
+    const rules: Rules = { ...protection, installed: start.installed, keepInstalled };
+    const files = { 'rules.json': JSON.stringify(rules), 'restorer.mjs': readFileSync(join(BUILT, 'restorer.js')) };
+    const output: Buffer[] = [];
+    const code = await runJob(venue, {
+      script: 'node /battle/restorer.mjs',
+      mounts: [
+        { from: venue.folder(files), to: '/battle' },
+        { from: start.workspace, to: '/start' },
+        { from: overlay ?? venue.folder(), to: '/tests' },
+        { from: workspace, to: WORKSPACE, writable: true },
+      ],
+      env: { NODE_OPTIONS: '' },
+      seconds: SECONDS,
+      signal,
+      onOutput: (chunk) => output.push(chunk),
+    });
+    return code === 0 ? (JSON.parse(Buffer.concat(output).toString()) as Findings) : undefined;
+  };
+
+  const failed = 'its protected files could not be put back';
+  const first = await restore(false);
+  if (!first) return { touched: [], problem: failed };
+  if (!first.dependenciesChanged || scenario.setup === null) return first;
+
+  // Installing a package changes the installed files, so that is no sign of tampering here.
+  const touched = first.touched.filter((path) => !start.installed.some((root) => path.startsWith(root)));
+  const { problem } = await runSetup(venue, { command: scenario.setup, workspace, home, hosts, signal });
+  // A new dependency's install script may have changed the tests again.
+  return { touched, problem: problem ?? ((await restore(true)) ? undefined : failed) };
+}

@@ -1,0 +1,64 @@
+import { lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Venue } from '../arena/venue.ts';
+import type { Hosts } from '../gateway/hosts.ts';
+import { InputError } from '../input/error.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { readInside } from './inside.ts';
+import { copyRepo } from './repo.ts';
+import { runSetup } from './setup.ts';
+
+/** What every fighter starts from. No fighter gets to change it. */
+export interface Start {
+  workspace: string;
+  /** The home that the set-up left, if there was one. */
+  home: string | null;
+  /** The files and folders that the set-up made. A folder's name ends in a slash. */
+  installed: string[];
+  setupLog: string | null;
+}
+
+export async function layStart(venue: Venue, scenario: Scenario, hosts: Hosts, signal: AbortSignal): Promise<Start> {
+  const { repo, setup } = scenario;
+  const files = repo ? copyRepo(venue, repo) : scenario.workspace && venue.import(scenario.workspace, 'keep');
+  const workspace = (await files) || venue.folder();
+  if (setup === null) return { workspace, home: null, installed: [], setupLog: null };
+
+  const before = new Set(walk(workspace, '', () => true));
+  const home = venue.folder();
+  const { log, problem } = await runSetup(venue, { command: setup, workspace, home, hosts, signal });
+  signal.throwIfAborted();
+  if (problem) throw new InputError(problem);
+  const installed = walk(workspace, '', (path) => before.has(path)).filter((path) => !before.has(path));
+  return { workspace, home, installed, setupLog: log };
+}
+
+/** A home of its own for one arena: what the set-up left in its home, and these files. */
+export async function homeFrom(
+  venue: Venue,
+  { home }: Start,
+  files: Record<string, string | Buffer> = {},
+): Promise<string> {
+  const folder = venue.folder(files);
+  if (home) await venue.fill(folder, home);
+  return folder;
+}
+
+/** Reads files at the top of the starting files. A link reads as the name that it points to. */
+export function readTop({ workspace }: Start): (file: string) => string | undefined {
+  return (file) => {
+    const isLink = lstatSync(join(workspace, file), { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? readlinkSync(join(workspace, file)) : readInside(workspace, file, 2 ** 24)?.toString();
+  };
+}
+
+/** Lists names only, and follows no link. */
+function walk(root: string, folder: string, enters: (folder: string) => boolean): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    if (entry.name === '.git') return [];
+    const path = folder + entry.name + (entry.isDirectory() ? '/' : '');
+    return entry.isDirectory() && !path.includes('\ufffd') && enters(path)
+      ? [path, ...walk(root, path, enters)]
+      : [path];
+  });
+}
