@@ -6,10 +6,11 @@ import ts from 'typescript-eslint';
 // A folder imports only from the floors below its own.
 const floors = [
   ['model', 'input'],
-  ['arena', 'gateway', 'fighters', 'terminal', 'scenario', 'record', 'host', 'components'],
+  ['arena', 'gateway', 'fighters', 'terminal', 'scenario', 'record', 'policy', 'host', 'components'],
   ['workspace', 'referee'],
-  ['battle'],
-  ['display'],
+  ['battle', 'replay'],
+  ['display', 'series', 'drill'],
+  ['export'],
   ['cli'],
 ];
 const drawing = ['display', 'components'];

@@ -22,7 +22,7 @@ export default async function (report) {
   const rounds = await repeat(3, async (round) => {
     user.shell(repo, 'sync');
     const git = await timed(() =>
-      user.shell(repo, `for name in a b; do git worktree add -q --detach ../$name${round}; done`),
+      user.shell(repo, `for name in a b; do git worktree add -q --detach ../$name-${round}; done`),
     );
     user.shell(repo, 'sync');
     const started = Date.now();
