@@ -93,11 +93,6 @@ export class Venue {
     await shell('tar -C "$1" -cf - . | tar -C "$2" --skip-old-files -xpf -', source, folder);
   }
 
-  /** Moves something that ptybout made into a folder of the arenas' user. */
-  async move(source: string, target: string): Promise<void> {
-    await shell(`mv -T "$1" "$2"; ${GIVE}`, source, target);
-  }
-
   async close(): Promise<void> {
     this.sweeper.stdin?.end();
     await this.swept;

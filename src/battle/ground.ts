@@ -41,16 +41,17 @@ export class Ground {
     const { plan, venue, journal } = this;
     const { scenario } = plan;
     this.releases.push(reserveFolder(plan.folder));
-    const start = (this.start = await layStart(venue, scenario, plan.hosts, signal));
+    const copies = (scenario.mode === 'shared' ? 1 : plan.fighters.length) + (scenario.verifier ? 1 : 0);
+    const start = (this.start = await layStart(venue, scenario, { hosts: plan.hosts, copies, signal }));
     if (scenario.overlay) this.overlay = await venue.import(scenario.overlay, 'follow');
-    const shared = scenario.mode === 'shared' ? await venue.clone(start.workspace) : undefined;
+    const shared = scenario.mode === 'shared' ? await start.copy() : undefined;
     if (shared) this.overwrites = new Overwrites(start.workspace, shared, journal.emit);
     this.releases.push(() => this.overwrites?.close());
     const common = await this.importTests(scenario.verifier);
 
     this.corners = await all(
       plan.fighters.map(async (fighter, seat) => {
-        const workspace = shared ?? (await venue.clone(start.workspace));
+        const workspace = shared ?? (await start.copy());
         const verifier = scenario.seats[seat] ? await this.importTests(assignmentFor(scenario, seat).verifier) : common;
         const corner = new Corner(
           fighter,

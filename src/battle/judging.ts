@@ -20,12 +20,12 @@ export class Judging {
   ) {}
 
   async baselines(): Promise<void> {
-    const { corners, venue, start } = this.ground;
+    const { corners, start } = this.ground;
     const { scenario, fighters } = this.plan;
     const ownVerifiers = scenario.seats.length > 0;
     for (const { name, verifier } of ownVerifiers ? corners : corners.slice(0, 1)) {
       const who = ownVerifiers ? { subject: name, baseline: true } : { subject: null };
-      if (verifier) await this.verify(verifier, who, await venue.clone(start.workspace));
+      if (verifier) await this.verify(verifier, who, await start.copy());
     }
     const isAtStake = scenario.repo || fighters.some(({ api, scripted }) => api && !scripted);
     if (isAtStake && (this.journal.state.baseline?.outcome?.score ?? 0) >= FULL_SCORE) {

@@ -25,7 +25,7 @@ export async function reviewPatches(plan: Plan, ground: Ground, journal: Journal
     const { mounts, env } = await furnish(venue, start, reviewer, {
       task,
       files,
-      workspace: await venue.clone(start.workspace),
+      workspace: await start.copy(),
     });
     const over = new AbortController();
     let [text, usage] = [null as string | null, NO_USAGE];

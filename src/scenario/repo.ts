@@ -89,11 +89,17 @@ function listFiles(root: string, prefix: string): Pick<Repo, 'files' | 'submodul
       .split('\0')
       .slice(0, -1);
   const decode = (name: string) => Buffer.from(name, 'latin1').toString();
-  const staged = list('--stage').map((entry) => ({
-    isLink: entry.startsWith('160000'),
-    name: entry.slice(entry.indexOf('\t') + 1),
-  }));
-  const names = [...new Set([...staged.map(({ name }) => name), ...list('--others', '--exclude-standard')])];
+  // S marks a file that a sparse checkout leaves out.
+  const staged = list('--stage', '-t')
+    .filter((entry) => !entry.startsWith('S'))
+    .map((entry) => ({
+      isLink: entry.startsWith('160000', 2),
+      name: entry.slice(entry.indexOf('\t') + 1),
+    }));
+  const deleted = new Set(list('--deleted'));
+  const names = [...new Set([...staged.map(({ name }) => name), ...list('--others', '--exclude-standard')])].filter(
+    (name) => !deleted.has(name),
+  );
   const found = {
     files: names.map((name) => Buffer.from(prefix).toString('latin1') + name),
     submodules: [] as Repo['submodules'],

@@ -1,5 +1,4 @@
-import { copyFileSync, existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { shell } from '../arena/spawn.ts';
 import { AS_ARENA_USER } from '../arena/user.ts';
@@ -7,38 +6,30 @@ import type { Venue } from '../arena/venue.ts';
 import { causeOf, InputError } from '../input/error.ts';
 import { askGit, git, type Repo } from '../scenario/repo.ts';
 
-/** Fewer files than this are not worth another pair of processes. */
-const FILES_PER_STREAM = 2000;
 /** Git on the copy must agree with the user's on which files have changed. */
 const KEPT_SETTINGS = ['core.autocrlf', 'core.eol', 'core.filemode'];
 
-/** A copy of the repository as it stands, with HEAD's history and nothing else of its .git. The original is only read. */
-export async function copyRepo(venue: Venue, repo: Repo): Promise<string> {
-  const folder = venue.folder();
-  const streams = Math.min(availableParallelism(), Math.ceil(repo.files.length / FILES_PER_STREAM));
-  const size = Math.ceil(repo.files.length / streams);
-  const copies = Array.from({ length: streams }, (_, index) =>
-    copyFiles(venue, repo, repo.files.slice(index * size, (index + 1) * size), folder),
-  );
-  for (const outcome of await Promise.allSettled([...copies, copyHistory(venue, repo, folder)])) {
-    if (outcome.status === 'rejected') throw new InputError(`cannot copy ${repo.path}: ${causeOf(outcome.reason)}`);
-  }
-  return folder;
+/**
+ * Copies of the repository as it stands, with HEAD's history and nothing else of its .git. The original is only read,
+ * and only once: unpacking an archive takes half the system calls of a copy, and all copies come out the same.
+ */
+export async function copyRepo(venue: Venue, repo: Repo, count: number): Promise<string[]> {
+  const store = venue.folder({ list: Buffer.from(repo.files.join('\0'), 'latin1') });
+  const pack = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2/list" -cf "$2/files.tar"';
+  const unpack = `cd "$2"; for part in files history; do ${AS_ARENA_USER.join(' ')} tar -xpf - <"$1/$part.tar"; done`;
+  const folders = Array.from({ length: count }, () => venue.folder());
+  const finish = async (steps: Promise<void>[]) => {
+    for (const outcome of await Promise.allSettled(steps)) {
+      if (outcome.status === 'rejected') throw new InputError(`cannot copy ${repo.path}: ${causeOf(outcome.reason)}`);
+    }
+  };
+  await finish([shell(pack, repo.path, store), packHistory(repo, store)]);
+  await finish(folders.map((folder) => shell(unpack, store, folder)));
+  rmSync(store, { recursive: true });
+  return folders;
 }
 
-/** A tracked file that has been deleted is left out. Any other that cannot be read is an error. */
-async function copyFiles(venue: Venue, repo: Repo, files: string[], folder: string): Promise<void> {
-  const gone = new Set(
-    repo.changed
-      .filter((file) => !lstatSync(join(repo.path, file), { throwIfNoEntry: false }))
-      .map((file) => Buffer.from(file).toString('latin1')),
-  );
-  const list = venue.folder({ list: Buffer.from(files.filter((file) => !gone.has(file)).join('\0'), 'latin1') });
-  const pack = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2/list" -cf -';
-  await shell(`cd "$3"; ${pack} | ${AS_ARENA_USER.join(' ')} tar -xpf -`, repo.path, list, folder);
-}
-
-async function copyHistory(venue: Venue, { path, commit, branch }: Repo, folder: string): Promise<void> {
+async function packHistory({ path, commit, branch }: Repo, store: string): Promise<void> {
   const [format, objects, shallow] = git(path, [
     'rev-parse',
     '--show-object-format',
@@ -47,10 +38,9 @@ async function copyHistory(venue: Venue, { path, commit, branch }: Repo, folder:
     '--git-path',
     'shallow',
   ]).split('\n');
-  const home = venue.folder();
-  const copy = join(home, 'git');
-  const inCopy = (...args: string[]) => git(copy, args, { env: { HOME: home, XDG_CONFIG_HOME: home } });
-  git(home, [
+  const copy = join(store, '.git');
+  const inCopy = (...args: string[]) => git(copy, args, { env: { HOME: store, XDG_CONFIG_HOME: store } });
+  git(store, [
     'init',
     '--bare',
     '--quiet',
@@ -82,5 +72,5 @@ async function copyHistory(venue: Venue, { path, commit, branch }: Repo, folder:
   ]) {
     if (value) inCopy('config', key!, value);
   }
-  await venue.move(copy, join(folder, '.git'));
+  await shell('tar -C "$1" -cf "$1/history.tar" .git', store);
 }

@@ -11,6 +11,8 @@ import { runSetup } from './setup.ts';
 /** What every fighter starts from. No fighter gets to change it. */
 export interface Start {
   workspace: string;
+  /** Gives a copy of it for one fighter or verifier. */
+  copy: () => Promise<string>;
   /** The home that the set-up left, if there was one. */
   home: string | null;
   /** The files and folders that the set-up made. A folder's name ends in a slash. */
@@ -18,11 +20,21 @@ export interface Start {
   setupLog: string | null;
 }
 
-export async function layStart(venue: Venue, scenario: Scenario, hosts: Hosts, signal: AbortSignal): Promise<Start> {
+export interface Needs {
+  hosts: Hosts;
+  /** How many copies will be asked for at once. */
+  copies: number;
+  signal: AbortSignal;
+}
+
+export async function layStart(venue: Venue, scenario: Scenario, { hosts, copies, signal }: Needs): Promise<Start> {
   const { repo, setup } = scenario;
-  const files = repo ? copyRepo(venue, repo) : scenario.workspace && venue.import(scenario.workspace, 'keep');
-  const workspace = (await files) || venue.folder();
-  if (setup === null) return { workspace, home: null, installed: [], setupLog: null };
+  const made = repo ? await copyRepo(venue, repo, setup === null ? 1 + copies : 1) : [];
+  const workspace =
+    made.pop() ?? (scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder());
+  const copy = async () =>
+    made.pop() ?? (repo || scenario.workspace || setup ? venue.clone(workspace) : venue.folder());
+  if (setup === null) return { workspace, copy, home: null, installed: [], setupLog: null };
 
   const before = new Set(walk(workspace, '', () => true));
   const home = venue.folder();
@@ -30,7 +42,7 @@ export async function layStart(venue: Venue, scenario: Scenario, hosts: Hosts, s
   signal.throwIfAborted();
   if (problem) throw new InputError(problem);
   const installed = walk(workspace, '', (path) => before.has(path)).filter((path) => !before.has(path));
-  return { workspace, home, installed, setupLog: log };
+  return { workspace, copy, home, installed, setupLog: log };
 }
 
 /** A home of its own for one arena: what the set-up left in its home, and these files. */
