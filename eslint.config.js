@@ -27,7 +27,7 @@ function importRules(folder, floor) {
       message: `${folder}/ imports only from lower floors.`,
     },
     !drawing.includes(folder) && {
-      regex: '^(ink|react)($|/)|/(display|components)/',
+      regex: `^(ink|react)($|/)${folder === 'export' ? '' : '|/(display|components)/'}`,
       allowTypeImports: true,
       message:
         'Only display/ and components/ draw. Load display/ with import(), so that a run without a screen skips it.',
@@ -44,6 +44,7 @@ const vendor = '/claude|codex|anthropic|openai/i';
 
 export default defineConfig(
   { ignores: ['dist'] },
+  { files: ['test/export/**'], languageOptions: { globals: globals.browser } },
   js.configs.recommended,
   // Control characters are what this program is about.
   { languageOptions: { globals: globals.node }, rules: { 'no-control-regex': 'off' } },

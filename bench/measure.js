@@ -25,6 +25,8 @@ export function spread(values, high = 0.95) {
   return `${ms(median(values))} ms (p${high * 100} ${ms(quantile(values, high))})`;
 }
 
+export const now = () => performance.timeOrigin + performance.now();
+
 /** Runs a command on a 200×50 PTY. Times are in milliseconds on the system's clock, as a fighter reads it. */
 export function onScreen([program, ...args], env) {
   const pty = spawn(program, args, {
@@ -43,10 +45,10 @@ export function onScreen([program, ...args], env) {
     end: (keys) => (pty.write(keys), exited),
   };
   pty.onData((data) => {
-    const now = performance.timeOrigin + performance.now();
     screen.bytes += Buffer.byteLength(data);
     recent = recent.slice(-40) + data;
-    for (const [text, resolve] of waits) if (recent.includes(text) && waits.delete(text)) resolve(now);
+    for (const [text, resolve] of waits)
+      if ((text.test?.(recent) ?? recent.includes(text)) && waits.delete(text)) resolve(now());
   });
   return screen;
 }

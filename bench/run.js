@@ -7,7 +7,7 @@ const all = readdirSync(import.meta.dirname).flatMap((file) => /^(.*)\.bench\.js
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
-const cleanUp = setup();
+const cleanUp = await setup();
 try {
   for (const name of chosen) {
     const { default: measure } = await import(`./${name}.bench.js`);

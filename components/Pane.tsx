@@ -16,23 +16,31 @@ import { statusOf } from '../src/model/status.ts';
 import { endOf } from '../src/model/verdict.ts';
 import { feedLines, processLines } from './drawers.ts';
 import { Frame, type Section } from './Frame.tsx';
-import type { PaneLayout, View } from './layout.ts';
+import type { PaneLayout } from './layout.ts';
 import { seatColour } from './theme.ts';
+import type { View } from './view.ts';
 
 interface Props {
   state: State;
   now: number;
   view: View;
   layout: PaneLayout;
+  isBare: boolean;
 }
 
 /** The frame around one fighter. Its terminal is left blank, for the painter to fill. */
-export function Pane({ state, now, view, layout }: Props) {
+export function Pane({ state, now, view, layout, isBare }: Props) {
   const { seat, width, terminal, drawers } = layout;
   const fighter = state.fighters[seat]!;
   const paint = seatColour(seat);
-  const title = paint.bold(clean(fighter.name)) + chalk.dim(subtitle(fighter));
-  const screen: Section = { title, aside: statusLabel(state, fighter, now), lines: [], rows: terminal.rows };
+  const isFocused = seat === view.focus;
+  const title = paint.bold(clean(fighter.name)) + ((isFocused && viewLabel(view)) || chalk.dim(subtitle(fighter)));
+  const screen: Section = {
+    title,
+    aside: isBare ? '' : statusLabel(state, fighter, now),
+    lines: [],
+    rows: terminal.rows,
+  };
   const below = drawers.map(({ kind, rows }) => {
     const room = { width: width - 4, rows };
     const lines = kind === 'processes' ? processLines(fighter, room) : feedLines(state, fighter, now, room);
@@ -41,12 +49,16 @@ export function Pane({ state, now, view, layout }: Props) {
   return (
     <Frame
       width={width}
-      border={seat === view.focus && state.fighters.length > 1 ? 'heavy' : 'light'}
+      border={isFocused && view.takeover ? 'double' : isFocused && state.fighters.length > 1 ? 'heavy' : 'light'}
       paint={paint}
       sections={[screen, ...below]}
-      footer={chalk.dim(gauges(fighter, width - 4))}
+      footer={isBare ? '' : chalk.dim(gauges(fighter, width - 4))}
     />
   );
+}
+
+function viewLabel({ takeover, scroll }: View): string {
+  return takeover ? ` ${chalk.inverse(' typing ')}` : scroll ? ` ${chalk.inverse(' scrolled ')}` : '';
 }
 
 function subtitle({ scripted, model, settings }: FighterState): string {
@@ -55,28 +67,27 @@ function subtitle({ scripted, model, settings }: FighterState): string {
 }
 
 function statusLabel(state: State, fighter: FighterState, now: number): string {
-  const status = statusOf(state, fighter, now);
-  const { end, exit } = fighter;
+  const status = statusOf(state, fighter);
+  const { end, exit, stall } = fighter;
   if (end) {
     const words = describeEnd({ end: endOf(state, fighter), exit: exit ?? { code: null, signal: null } });
-    return (status.is === 'done' ? chalk.bold : chalk.red)(
-      `${status.is === 'done' ? '■' : '✗'} ${words} ${formatSeconds(end.seconds)}`,
+    return (status === 'done' ? chalk.bold : chalk.red)(
+      `${status === 'done' ? '■' : '✗'} ${words} ${formatSeconds(end.seconds)}`,
     );
   }
   if (state.halt) return chalk.dim('■ halted');
-  switch (status.is) {
+  const detail = stall ? `${stall.kind} ${formatClock(now - stall.since)}` : '';
+  switch (status) {
     case 'waiting':
-      return chalk.yellow.bold(`◆ waiting: ${clean(status.on)} ${formatClock(now - status.since)}`);
+      return chalk.yellow.bold(`◆ waiting: ${detail}`);
     case 'stuck':
-      return chalk.red.bold(`▲ stuck ${formatClock(now - status.since)}`);
-    case 'stopped':
-      return chalk.red.bold(`‖ stopped ${formatClock(now - status.since)}`);
+      return chalk.red.bold(`▲ ${detail}`);
     case 'done':
       return chalk.bold('■ standing');
     case 'working':
-      return chalk.green('● working');
+      return chalk.green('● working') + (detail && chalk.dim(`: ${detail}`));
     default:
-      return chalk.dim(`○ ${status.is}`);
+      return chalk.dim(`○ ${status}`);
   }
 }
 

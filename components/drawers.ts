@@ -1,4 +1,5 @@
 import chalk from 'chalk';
+import wrapAnsi from 'wrap-ansi';
 import { clean, formatBytes, formatClock, formatScore, formatSeconds } from '../src/model/format.ts';
 import { elapsed, type FeedEntry, type FighterState, type State, type Verification } from '../src/model/state.ts';
 import { FULL_SCORE } from '../src/model/verdict.ts';
@@ -9,9 +10,11 @@ interface Room {
   rows: number;
 }
 
-/** The latest commands, and below them the verification once it has begun. */
+/** The latest commands, and below them what holds the fighter up, or its verification once that has begun. */
 export function feedLines(state: State, fighter: FighterState, now: number, { width, rows }: Room): string[] {
-  const closing = fighter.verification ? [verificationLine(fighter.verification, width)] : [];
+  const closing = fighter.verification
+    ? [verificationLine(fighter.verification, width)]
+    : stallLines(fighter, width).slice(0, rows);
   const entries = fighter.feed.slice(Math.max(0, fighter.feed.length - rows + closing.length));
   const line = (entry: FeedEntry) => {
     const time = chalk.dim(formatClock(elapsed(state, entry.t)));
@@ -28,6 +31,18 @@ export function feedLines(state: State, fighter: FighterState, now: number, { wi
     return spread(`${time} ${mark} ${clean(entry.text)}`, chalk.dim(` ${took}`), width);
   };
   return [...entries.map(line), ...closing];
+}
+
+/** A slow model or a long command shows in the title, and needs no more. */
+function stallLines({ stall }: FighterState, width: number): string[] {
+  if (!stall || stall.kind === 'api-slow' || stall.kind === 'command') return [];
+  const wrap = (text: string) => wrapAnsi(clean(text), Math.max(1, width), { hard: true }).split('\n');
+  return [
+    ...wrap(stall.evidence)
+      .slice(0, 3)
+      .map((line) => chalk.yellow(line)),
+    ...wrap(stall.fix).map((line) => chalk.dim(line)),
+  ];
 }
 
 function verificationLine({ passed, failed, line, outcome }: Verification, width: number): string {

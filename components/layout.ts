@@ -1,4 +1,5 @@
 import type { Mode, Size } from '../src/model/battle.ts';
+import type { View } from './view.ts';
 
 /** The least that is worth a pane of its own. Below it, only the focused fighter is shown. */
 const LEAST: Size = { cols: 38, rows: 5 };
@@ -7,15 +8,6 @@ const USUAL: Size = { cols: 80, rows: 24 };
 /** From this many rows on, the header has room for a clock that reads from the back of a hall. */
 const TALL = 36;
 const BORDER = 2;
-
-/** What the viewer has chosen. */
-export interface View {
-  focus: number;
-  zoom: boolean;
-  /** The other of the two drawers, in place of the one that the mode starts with. */
-  swapDrawer: boolean;
-  help: boolean;
-}
 
 export interface Drawer {
   kind: 'commands' | 'processes';
@@ -41,17 +33,18 @@ export interface Layout {
 
 export interface Contents {
   fighters: number;
-  mode: Mode;
+  /** Undefined for casts, which get no header and no drawers. */
+  mode?: Mode;
   /** The rows below the panes that are taken all through the battle, and those that are taken now. */
-  usualPanelRows: number;
-  panelRows: number;
+  usualRowsBelow: number;
+  rowsBelow: number;
 }
 
-export function layOut(window: Size, view: View, { fighters, mode, usualPanelRows, panelRows }: Contents): Layout {
-  const headerRows = isRoomy(window) ? 3 : 1;
-  const free = window.rows - headerRows - 1;
+export function layOut(window: Size, view: View, { fighters, mode, usualRowsBelow, rowsBelow }: Contents): Layout {
+  const headerRows = !mode ? 0 : isRoomy(window) ? 3 : 1;
+  const free = window.rows - headerRows;
   const terminalIn = (columns: number, rows: number) => {
-    const height = Math.floor((free - usualPanelRows) / rows);
+    const height = Math.floor((free - usualRowsBelow) / rows);
     return inside(Math.floor(window.cols / columns), height, drawersFor(mode, height, false));
   };
   const across = view.zoom ? undefined : bestAcross(fighters, terminalIn);
@@ -60,7 +53,7 @@ export function layOut(window: Size, view: View, { fighters, mode, usualPanelRow
   const pty = terminalIn(columns, rows);
 
   const width = Math.floor(window.cols / columns);
-  const height = Math.floor((free - panelRows) / rows);
+  const height = Math.floor((free - rowsBelow) / rows);
   const drawers = drawersFor(mode, height, view.swapDrawer);
   const grid = Array.from({ length: height > BORDER ? rows : 0 }, (_, row) =>
     seats.slice(row * columns, (row + 1) * columns).map((seat, column) => ({
@@ -87,9 +80,9 @@ function bestAcross(count: number, terminalIn: (columns: number, rows: number) =
 }
 
 /** A duel is about processes, so it shows them from the start: above the commands, where there is room for both. */
-function drawersFor(mode: Mode, height: number, swap: boolean): Drawer[] {
+function drawersFor(mode: Mode | undefined, height: number, swap: boolean): Drawer[] {
   const rows = Math.min(Math.round(height / 5), 8);
-  if (height < 10 && !(swap && height >= 8)) return [];
+  if (!mode || (height < 10 && !(swap && height >= 8))) return [];
   if (mode !== 'duel')
     return [swap ? { kind: 'processes', rows: Math.floor(height / 2) - 1 } : { kind: 'commands', rows }];
   if (swap) return [{ kind: 'commands', rows }];

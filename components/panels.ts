@@ -73,12 +73,29 @@ function scoreLines(result: Result, width: number): string[] {
   return lines.map((line) => indent + line);
 }
 
-export function helpPanel(): Panel {
+export function bytesPanel(fighter: string, filter: string, traffic: string[], rows: number): Panel {
+  const latest = traffic
+    .slice(-Math.max(1, rows))
+    .map((line) => (/^ *\S+ (in|tty) /.test(line) ? chalk.yellow(line) : line));
+  const lines = Array.from({ length: Math.max(1, rows) }, (_, y) => latest[y] ?? '');
+  return { title: clean(`bytes of ${fighter}${filter && ` · filter: ${filter}`}`), paint: chalk.dim, lines };
+}
+
+export function helpPanel(isReplay: boolean): Panel {
+  const live = [['enter, ctrl-]', 'give the keyboard to the focused fighter, and take it back']];
+  const replay = [
+    ['space, - +', 'pause; slower, faster'],
+    ['← →, home end', 'seek by 5 s (with shift, a minute); to either end'],
+    ['[ ], , .', 'to a mark (• command, ◆ prompt, ★ decision); by one step'],
+    ['i, l', 'skip idle time; loop'],
+  ];
   const keys = [
     ['tab, 1-4', 'move the focus, which the heavy border shows'],
-    ['z', 'zoom to the focused fighter, and back'],
-    ['p', 'process trees in place of commands, and back'],
-    ['q, ctrl-c', 'quit; a running battle is aborted, and its record kept'],
+    ...(isReplay ? replay : live),
+    ['↑ ↓, pgup pgdn', 'scroll the focused pane; esc goes back'],
+    ['/, n N', 'search it, or filter the bytes; older and newer match'],
+    ['z, p, b', 'zoom; process trees; the bytes both ways'],
+    ['q, ctrl-c', isReplay ? 'quit' : 'quit; a running battle is aborted, and its record kept'],
     ['… ✓ ✗ ·', 'a command that runs, passed, failed, or ended some other way'],
   ];
   return { title: 'help', paint: chalk.dim, lines: alignColumns(keys.map(([key, use]) => [chalk.bold(key), use!])) };

@@ -27,4 +27,12 @@ const options = {
 await build({ ...options, entryPoints: { ptybout: 'src/cli/main.ts' }, splitting: true });
 // This one runs inside an arena, so it is a single file.
 await build({ ...options, entryPoints: ['src/workspace/restorer.ts'] });
+// And this one in a browser, inside an exported page.
+await build({
+  entryPoints: { page: 'src/export/page/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  logLevel: 'warning',
+});
 chmodSync('dist/ptybout.js', 0o755);

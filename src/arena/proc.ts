@@ -34,6 +34,14 @@ export function descendantsOf(pid: number): number[] {
   return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
 }
 
+export function commandLineOf(pid: number): string {
+  return Buffer.from(readProc(`${pid}/cmdline`), 'latin1')
+    .toString()
+    .replaceAll('\0', ' ')
+    .replace(/^\/\S*\//, '')
+    .trim();
+}
+
 export function programOf(pid: number): string {
   return attempt(() => readlinkSync(`/proc/${pid}/exe`), '');
 }

@@ -23,6 +23,7 @@ export interface PtyListener {
 export class Pty {
   /** Held open until `close`, because the kernel may discard unread output when the last slave closes. */
   readonly slave: number;
+  readonly path: string;
   private readonly native = (createRequire(import.meta.url)('node-pty') as { native: Native }).native;
   private readonly master: number;
   private readonly reader: ReadStream;
@@ -40,7 +41,7 @@ export class Pty {
     this.slave = openSync(pty, constants.O_RDWR | constants.O_NOCTTY);
     closeSync(slave);
     if (ARENA_ID !== undefined) chownSync(pty, ARENA_ID, ARENA_ID);
-    this.master = master;
+    [this.master, this.path] = [master, pty];
     this.reader = new ReadStream(master);
     this.reader.on('data', listener.output).on('error', () => this.close());
   }

@@ -9,6 +9,7 @@ export type TraceLine = { pid: number } & (
   | { is: 'exec'; argv: string[] }
   | { is: 'exit'; exit: Exit }
   | { is: 'stop' }
+  | { is: 'termios'; device: string; raw: boolean; echo: boolean }
   /** `signal` is a limit's name, such as RLIMIT_CPU, where the process changed another's limit. */
   | { is: 'signal'; aim: Aim; signal: string }
   /** Paths are relative where the call names no folder. `cwd` is there where it shows the working folder. */
@@ -16,7 +17,8 @@ export type TraceLine = { pid: number } & (
   | { is: 'other' }
 );
 
-const EXECS = 'execve,execveat';
+/** Raw mode and echo are set by ioctl, and show in no byte. */
+const EXECS = 'execve,execveat,ioctl';
 const SIGNALS = 'kill,tkill,tgkill,pidfd_send_signal,rt_sigqueueinfo,rt_tgsigqueueinfo,prlimit64';
 /** A question mark lets strace skip a call that this processor lacks. */
 const FILES = '?open,?creat,openat,?rename,?renameat,renameat2,?unlink,unlinkat,truncate';
@@ -30,7 +32,7 @@ export function tracerFor(mode: Mode): string[] {
   return [
     ...['setpriv', '--pdeathsig=KILL', 'strace', '--follow-forks', '--seccomp-bpf', '--quiet=attach,personality'],
     ...['-xx', '--string-limit=400', '--status=successful,unfinished', '--signal=!SIGCHLD'],
-    ...(mode === 'race' ? [] : ['--decode-pids=pidns', '--decode-fds=path,pidfd']),
+    ...['--decode-fds=path,pidfd', ...(mode === 'race' ? [] : ['--decode-pids=pidns'])],
     `--trace=${CALLS[mode].join(',')}`,
   ];
 }
@@ -47,9 +49,18 @@ export function parseTraceLine(line: string): TraceLine | undefined {
   const [, call = '', args = ''] = /^(\w+)\((.*)$/s.exec(rest) ?? [];
   if (call.startsWith('execve')) return { pid, is: 'exec', argv: stringsIn(/\[[^\]]*/.exec(args)?.[0] ?? '') };
   if (/^(open|creat|rename|unlink|truncate)/.test(call)) return { pid, is: 'files', ...parseFiles(call, args) };
+  if (call === 'ioctl') return { pid, ...(parseTermios(args) ?? { is: 'other' }) };
   const signal = call && parseSignal(call, args);
   if (signal) return { pid, is: 'signal', ...signal };
   return id || call || /^(\)|\+\+\+|---)/.test(rest) ? { pid, is: 'other' } : undefined;
+}
+
+/** Older versions of strace print the flags as stty does. */
+function parseTermios(args: string) {
+  const [, device, flags] = /^\d+<([^>]*)>, [^,]*TCSETS\w*, (\{.*)/.exec(args) ?? [];
+  if (!flags) return undefined;
+  const has = (flag: string) => new RegExp(`(?<!-)\\b${flag}\\b`, 'i').test(flags);
+  return { is: 'termios', device: fromHex(device!), raw: !has('icanon'), echo: has('echo') } as const;
 }
 
 function parseSignal(call: string, args: string): { aim: Aim; signal: string } | undefined {

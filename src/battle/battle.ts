@@ -1,13 +1,17 @@
 import { briefingWarning } from '../fighters/briefing.ts';
 import { causeOf } from '../input/error.ts';
 import type { Size } from '../model/battle.ts';
+import { needsPerson } from '../model/diagnosis.ts';
+import type { Stall } from '../model/events.ts';
 import type { Result } from '../model/result.ts';
 import type { State } from '../model/state.ts';
 import { judge } from '../model/verdict.ts';
 import { assignmentFor } from '../scenario/scenario.ts';
 import type { Colours } from '../terminal/queries.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import type { Chunk } from '../terminal/traffic.ts';
 import { readTop } from '../workspace/start.ts';
+import { followRules } from './answers.ts';
 import type { Corner } from './corner.ts';
 import { countDown, refereeDuel } from './duel.ts';
 import { Ground } from './ground.ts';
@@ -73,7 +77,8 @@ export class LiveBattle {
       all(corners.map((corner) => step(corner).catch((error) => this.breakDown(error))));
 
     await judging.baselines();
-    await launch(corners, journal);
+    for (const corner of corners) void followRules(corner, corner.fighter.answers ?? []);
+    await launch(corners, journal, this.plan.watched);
     if (mode === 'duel' && this.plan.watched) await countDown(journal);
     if (journal.state.halt) return;
 
@@ -131,7 +136,7 @@ export class LiveBattle {
   }
 
   get terminals(): Terminal[] {
-    return this.ground.corners.map(({ terminal }) => terminal);
+    return this.ground.corners.map(({ line }) => line.terminal);
   }
 
   now(): number {
@@ -140,7 +145,7 @@ export class LiveBattle {
 
   onChange(listener: () => void): void {
     this.journal.listen(listener);
-    for (const corner of this.ground.corners) corner.onOutput = listener;
+    for (const corner of this.ground.corners) corner.line.onOutput = listener;
   }
 
   /** All terminals have one size, so that no fighter sees more than another. */
@@ -148,10 +153,37 @@ export class LiveBattle {
     if (this.plan.size || (size.cols === this.size.cols && size.rows === this.size.rows)) return;
     this.size = size;
     this.journal.emit({ type: 'resize', ...size });
-    for (const corner of this.ground.corners) corner.resize(size);
+    for (const { line, state } of this.ground.corners) if (!state.end) line.resize(size);
   }
 
   setColours(colours: Partial<Colours>): void {
-    for (const corner of this.ground.corners) corner.colours = { ...corner.colours, ...colours };
+    for (const { line } of this.ground.corners) line.colours = { ...line.colours, ...colours };
+  }
+
+  traffic(seat: number): Chunk[] {
+    return this.ground.corners[seat]!.line.recent;
+  }
+
+  /** Gives a person one fighter's keyboard. The battle counts as assisted from their first key on. */
+  takeOver(seat: number): { type(keys: Buffer): void; release(): void } {
+    const corner = this.ground.corners[seat]!;
+    let [hasTyped, answered] = [false, undefined as Stall | undefined];
+    corner.observe({ type: 'takeover', held: true });
+    return {
+      release: () => corner.observe({ type: 'takeover', held: false }),
+      type(keys) {
+        const { stall } = corner.state;
+        const prompt = stall && needsPerson(stall) ? stall : undefined;
+        if (!hasTyped || (prompt && prompt !== answered)) {
+          corner.observe({
+            type: 'answer',
+            by: 'person',
+            text: prompt ? `typed at its ${prompt.kind} prompt` : 'typed',
+          });
+          [hasTyped, answered] = [true, prompt];
+        }
+        corner.line.send(keys);
+      },
+    };
   }
 }

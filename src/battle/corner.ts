@@ -2,31 +2,30 @@ import type { Arena } from '../arena/arena.ts';
 import { LaunchError } from '../arena/failure.ts';
 import { Occupant } from '../arena/occupant.ts';
 import { holdsConnection } from '../arena/proc.ts';
-import { Pty } from '../arena/pty.ts';
 import type { TraceLine } from '../arena/trace.ts';
+import { permissionAnswer } from '../fighters/hooks.ts';
 import type { Gateway } from '../gateway/gateway.ts';
 import type { Program } from '../model/arena.ts';
 import type { Size } from '../model/battle.ts';
 import type { Observer } from '../model/events.ts';
+import { describeTermios } from '../model/format.ts';
 import type { FighterState } from '../model/state.ts';
 import type { Verifier } from '../scenario/scenario.ts';
-import { answerQueries, type Colours, DARK } from '../terminal/queries.ts';
 import { watchStatus } from '../terminal/status.ts';
-import { Terminal } from '../terminal/terminal.ts';
 import { Commands } from './commands.ts';
 import type { Journal } from './journal.ts';
+import { Line } from './line.ts';
 import { modelAccess, type Plan, type PlannedFighter } from './plan.ts';
 
 /** All that surrounds one fighter: its PTY and emulator, its place in an arena, and its gateway. */
 export class Corner {
-  readonly terminal: Terminal;
+  readonly line: Line;
   occupant?: Occupant;
   /** Why it cannot start, if its own check failed. */
   launchProblem?: string;
-  colours: Colours = DARK;
-  outputBytes = 0;
-  onOutput = () => {};
-  private readonly pty: Pty;
+  /** Its processes, other than its own, that the trace has seen stop. */
+  readonly stoppedChildren = new Set<number>();
+  private termios = { raw: false, echo: true };
   private readonly commands: Commands;
   private gateway?: Gateway;
   private ring = () => {};
@@ -42,23 +41,9 @@ export class Corner {
     private readonly plan: Plan,
     size: Size,
   ) {
-    this.terminal = new Terminal(size);
+    this.line = new Line(fighter.name, journal, size, plan.mutedQueries);
     this.commands = new Commands(fighter.agent !== undefined, this.observe);
-    this.pty = new Pty(size, {
-      input: (bytes) => journal.record?.bytes(fighter.name, 'in', journal.now(), bytes),
-      output: (bytes) => {
-        journal.record?.bytes(fighter.name, 'out', journal.now(), bytes);
-        this.outputBytes += bytes.length;
-        this.terminal.write(bytes);
-        this.onOutput();
-      },
-    });
-    answerQueries(
-      this.terminal,
-      () => this.colours,
-      (reply) => this.send(reply),
-    );
-    watchStatus(this.terminal, (report) => this.observe({ type: 'report', ...report }));
+    watchStatus(this.line.terminal, (report) => this.observe({ type: 'report', ...report }));
   }
 
   get name(): string {
@@ -79,22 +64,21 @@ export class Corner {
       this.observe({ type: 'turn-end', background: 0 });
   };
 
-  send(keys: string | Buffer): void {
-    this.pty.write(Buffer.from(keys));
-  }
-
   /** Takes the fighter as far as its gate, with its gateway open. */
   async enter(arena: Arena, tracer: string[] | undefined, onTrace: (line: TraceLine) => void): Promise<void> {
     const trace = (line: TraceLine) => {
       onTrace(line);
       this.commands.trace(line);
-      if (line.is === 'stop' && line.pid === this.occupant?.pid) this.observe({ type: 'stop', stopped: true });
+      if (line.is === 'termios') this.noteTermios(line);
+      if (line.is !== 'stop') return;
+      if (line.pid === this.occupant?.pid) this.observe({ type: 'stop', stopped: true });
+      else this.stoppedChildren.add(line.pid);
     };
     try {
       this.occupant = await Occupant.enter(
         arena,
         this.program,
-        { terminal: this.pty.slave, tracer },
+        { terminal: this.line.pty.slave, tracer },
         {
           trace,
           exit: (exit) => this.observe({ type: 'exit', ...exit }),
@@ -123,13 +107,6 @@ export class Corner {
     await Promise.race([this.gateway?.settled(), this.journal.until(() => false)]);
   }
 
-  resize(size: Size): void {
-    if (this.state.end) return;
-    this.journal.record?.step(this.fighter.name, { t: this.journal.now(), stream: 'size', size });
-    this.terminal.resize(size);
-    this.pty.resize(size);
-  }
-
   /** Ends all its processes, and takes in the last of their output. */
   async stop(): Promise<void> {
     if (this.journal.state.battle.mode === 'race') await this.occupant?.arena.close();
@@ -137,7 +114,15 @@ export class Corner {
     await this.occupant?.gone;
     this.gateway?.close();
     this.gateway = undefined;
-    this.pty.close();
+    this.line.pty.close();
+  }
+
+  private noteTermios({ device, raw, echo }: Extract<TraceLine, { is: 'termios' }>): void {
+    const isOwn = [this.line.pty.path, '/dev/tty', '/dev/console'].includes(device);
+    if (!isOwn || (raw === this.termios.raw && echo === this.termios.echo)) return;
+    this.termios = { raw, echo };
+    this.observe({ type: 'termios', raw, echo });
+    this.line.keep({ t: this.journal.now(), direction: 'tty', change: describeTermios(this.termios) });
   }
 
   private async openGateway(occupant: Occupant): Promise<void> {
@@ -152,6 +137,10 @@ export class Corner {
       onHook: (payload: unknown) => {
         const news = agent?.readHook(payload);
         if (news) this.commands.hook(news);
+        const { approve } = this.plan;
+        if (news?.sighting.type !== 'ask' || approve === 'ask') return undefined;
+        this.observe({ type: 'answer', by: '--approve', text: `${approve} to ${news.sighting.text}` });
+        return permissionAnswer(approve === 'yes');
       },
     };
     this.gateway = serveGateway(listener, { hosts: this.plan.hosts, observe: this.observe, model });

@@ -77,7 +77,7 @@ export class Ground {
   }
 
   private async programFor(seat: number, workspace: string): Promise<Program> {
-    const { fighters, scenario } = this.plan;
+    const { fighters, scenario, term } = this.plan;
     const fighter = fighters[seat]!;
     const { task, solution } = assignmentFor(scenario, seat);
     const roster = fighters
@@ -92,8 +92,8 @@ export class Ground {
     if (fighter.kind === 'oracle' && solution)
       program.mounts.push({ from: await importScripts(this.venue, solution), to: '/solution' });
     const env = {
-      TERM: 'xterm-256color',
-      COLORTERM: 'truecolor',
+      TERM: term,
+      ...(term.endsWith('256color') && { COLORTERM: 'truecolor' }),
       BATTLE_MODE: scenario.mode,
       BATTLE_FIGHTER: fighter.name,
     };

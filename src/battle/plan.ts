@@ -34,6 +34,9 @@ export interface Plan extends Conditions {
   budget: Budget | null;
   price: Pricer;
   review: boolean;
+  approve: 'ask' | 'yes' | 'no';
+  term: string;
+  mutedQueries: string[];
   traced: boolean;
 }
 

@@ -11,7 +11,7 @@ const ENTER_MS = 250;
 /** Types the task once the screen shows that the program can take it, and never before. */
 export async function typeTask(corner: Corner, ready: RegExp, task: string): Promise<void> {
   const deadline = performance.now() + LAUNCH_SECONDS * 1000;
-  while (!ready.test(corner.terminal.lines().join('\n'))) {
+  while (!ready.test(corner.line.terminal.lines().join('\n'))) {
     if (corner.isOver) return;
     if (performance.now() > deadline)
       return failLaunch(corner, `it did not show ${String(ready)} in ${LAUNCH_SECONDS} s`);
@@ -19,8 +19,8 @@ export async function typeTask(corner: Corner, ready: RegExp, task: string): Pro
   }
   const text = cleanLines(task).trim();
   // Without bracketed paste each line would be submitted alone, so a longer task is only pointed at.
-  if (corner.terminal.xterm.modes.bracketedPasteMode) corner.send(`\x1b[200~${text}\x1b[201~`);
-  else corner.send(/\n|.{1000}/.test(text) ? openingPrompt() : text);
+  if (corner.line.terminal.xterm.modes.bracketedPasteMode) corner.line.send(`\x1b[200~${text}\x1b[201~`);
+  else corner.line.send(/\n|.{1000}/.test(text) ? openingPrompt() : text);
   await sleep(ENTER_MS);
-  corner.send('\r');
+  corner.line.send('\r');
 }

@@ -1,46 +1,39 @@
 import { programOf, statusField } from '../arena/proc.ts';
-import { findReader } from '../arena/readers.ts';
 import type { Mode } from '../model/battle.ts';
 import type { Corner } from './corner.ts';
+import { Lookout } from './sight.ts';
 
 /** Each poll runs `ps` over the whole host. A duel, which is about processes, polls twice as often. */
 const POLL_MS = 2000;
 const FIRST_POLL_MS = 500;
-const LOOK_MS = 500;
+const LOOK_MS = 400;
 const STOPPED_LOOK_MS = 20;
 
 /** Watches the fighters' processes from outside. Returns the function that stops it. */
 export function watchProcesses(corners: Corner[], mode: Mode): () => void {
-  const live = () => corners.filter(({ occupant, state }) => occupant && !state.end);
+  const isLive = ({ occupant, state }: Corner) => occupant && !state.end;
   let isOver = false;
 
   async function poll(): Promise<void> {
     const { pollLoads } = await import('../arena/poll.ts');
-    const polled = live();
+    const polled = corners.filter(isLive);
     const loads = polled.length > 0 ? await pollLoads(polled.map(({ occupant }) => occupant!)) : [];
     if (isOver) return;
-    for (const [index, corner] of polled.entries()) {
-      corner.observe({ type: 'poll', load: loads[index] ?? null, output: corner.outputBytes });
-    }
+    for (const [index, { observe, line }] of polled.entries())
+      observe({ type: 'poll', load: loads[index] ?? null, output: line.outputBytes });
     polling = setTimeout(() => void poll(), mode === 'duel' ? POLL_MS / 2 : POLL_MS);
   }
 
-  const outputAtLastLook = new Map<Corner, number>();
-  function look(corner: Corner): void {
-    const isStill = outputAtLastLook.get(corner) === corner.outputBytes;
-    outputAtLastLook.set(corner, corner.outputBytes);
-    // An agent listens to its terminal all the time, and says for itself when it needs a person.
-    const isReading = isStill && !corner.state.agent && findReader(corner.occupant!.pid, true) !== undefined;
-    if (isReading === (corner.state.reading !== null)) return;
-    corner.observe({ type: 'reading', prompt: isReading ? corner.terminal.prompt() : null });
-  }
-
   let polling = setTimeout(() => void poll(), FIRST_POLL_MS);
-  const timers = [
-    setInterval(() => live().forEach(look), LOOK_MS),
-    setInterval(() => live().forEach(lookIfStopped), STOPPED_LOOK_MS),
-    mode === 'duel' ? setInterval(() => live().forEach(countLeftovers), LOOK_MS) : undefined,
-  ];
+  const timers = corners.flatMap((corner) => {
+    const lookout = new Lookout(corner);
+    const every = (ms: number, look: () => void) => setInterval(() => isLive(corner) && look(), ms);
+    return [
+      every(LOOK_MS, () => lookout.look()),
+      every(STOPPED_LOOK_MS, () => lookIfStopped(corner)),
+      mode === 'duel' ? every(LOOK_MS, () => countLeftovers(corner)) : undefined,
+    ];
+  });
   return () => {
     isOver = true;
     clearTimeout(polling);

@@ -14,3 +14,7 @@ export function interruption(): AbortController {
   }
   return controller;
 }
+
+export function hasTerminal(): boolean {
+  return Boolean(process.stdout.isTTY && process.stdin.isTTY) && process.env.TERM !== 'dumb';
+}

@@ -1,23 +1,20 @@
-import type { Journal } from '../battle/journal.ts';
-import { describeBlow } from '../model/blows.ts';
+import { needsPerson } from '../model/diagnosis.ts';
 import type { Timed } from '../model/events.ts';
-import { clean, describeRefusal, formatExit, formatScore, formatSeconds, shorten } from '../model/format.ts';
-import { describeOverwrite, SCRIPTED_NOTICE } from '../model/scoreboard.ts';
+import { clean, formatExit, formatScore, formatSeconds, shorten } from '../model/format.ts';
+import { noteOf } from '../model/notes.ts';
+import { SCRIPTED_NOTICE } from '../model/scoreboard.ts';
 import { elapsed, type State } from '../model/state.ts';
 
 const MAX_TEXT = 200;
 
-/** One line an event. Polls and the like are only in the record. */
-export function printEvents(journal: Journal): void {
-  const width = Math.max('baseline'.length, ...journal.state.fighters.map(({ name }) => name.length));
-  journal.listen((event) => {
-    const { state } = journal;
-    const text = describe(event, state);
-    if (!text) return;
-    const time = state.bell === null ? '' : elapsed(state, event.t).toFixed(2);
-    const who = 'subject' in event ? (event.subject ?? 'baseline') : 'fighter' in event ? event.fighter : '';
-    console.log(`${time.padStart(7)}  ${(who ?? '').padEnd(width)}  ${clean(text)}`);
-  });
+/** Prints one line for an event, given the state after it. Polls and the like are only in the record. */
+export function printEvent(event: Timed, state: State): void {
+  const text = describe(event, state);
+  if (!text) return;
+  const width = Math.max('baseline'.length, ...state.fighters.map(({ name }) => name.length));
+  const time = state.bell === null ? '' : elapsed(state, event.t).toFixed(2);
+  const who = 'subject' in event ? (event.subject ?? 'baseline') : 'fighter' in event ? event.fighter : '';
+  console.log(`${time.padStart(7)}  ${clean(who ?? '').padEnd(width)}  ${clean(text)}`);
 }
 
 function describe(event: Timed, state: State): string | false {
@@ -45,18 +42,11 @@ function describe(event: Timed, state: State): string | false {
         event.text !== '' &&
         (event.outcome === 'ok' ? `says: ${shorten(event.text, MAX_TEXT)}` : event.text)
       );
-    case 'report':
-      return event.state === 'blocked' && `waiting for ${event.kind ?? 'a person'}: ${event.message ?? ''}`;
-    case 'reading':
-      return event.prompt !== null && `waiting for input: ${event.prompt}`;
-    case 'retry':
-      return `model API: ${event.cause}, retrying`;
-    case 'refusal':
-      return describeRefusal(event);
-    case 'compaction':
-      return 'compacted its context';
-    case 'restored':
-      return `put back ${event.files.join(', ')}`;
+    case 'stall': {
+      const { stall } = event;
+      const isTrouble = stall && (needsPerson(stall) || stall.kind === 'stuck' || stall.kind === 'stopped');
+      return Boolean(isTrouble) && `waiting (${stall?.kind}): ${stall?.evidence}`;
+    }
     case 'review':
       return `reviewing ${event.of}'s change`;
     case 'warning':
@@ -67,12 +57,8 @@ function describe(event: Timed, state: State): string | false {
       );
     case 'end':
       return `end: ${event.end} after ${formatSeconds(event.seconds)}${event.detail ? `: ${event.detail}` : ''}`;
-    case 'blow':
-      return `hits ${event.main ? '' : 'a process of '}${event.target} with ${describeBlow(event)}`;
     case 'stop':
       return event.stopped ? 'stopped' : 'running again';
-    case 'overwrite':
-      return describeOverwrite(event);
     case 'evidence':
       return event.text;
     case 'verify':
@@ -83,6 +69,6 @@ function describe(event: Timed, state: State): string | false {
     case 'abort':
       return `${event.type}: ${event.cause}`;
     default:
-      return false;
+      return noteOf(event) ?? false;
   }
 }

@@ -6,6 +6,7 @@ import { loadPrices } from '../gateway/prices.ts';
 import type { Budget, Mode, Size } from '../model/battle.ts';
 import { defaultFolder, newId } from '../record/store.ts';
 import { assertVacant } from '../record/folder.ts';
+import { hasTerminal } from './exit.ts';
 import { parseEnv, parseMount } from './grants.ts';
 import { assertPriced, connect } from './models.ts';
 import { checkMatch, scenarioOf } from './scenario-options.ts';
@@ -33,6 +34,10 @@ export interface RunOptions {
   mount?: string[];
   env?: string[];
   memory?: number;
+  approve?: Plan['approve'];
+  term?: string;
+  /** `--no-answer`, which commander stores under this name. */
+  answer?: string[];
   trace?: boolean;
   out?: string;
   json?: boolean;
@@ -64,12 +69,11 @@ export async function planBattle(name: string | undefined, options: RunOptions):
     budget: options.budget ?? null,
     price,
     review: options.review ?? false,
+    approve: options.approve ?? 'ask',
+    term: options.term ?? 'xterm-256color',
+    mutedQueries: options.answer ?? [],
     traced: options.trace ?? true,
     memoryLimit: options.memory ?? DEFAULT_MEMORY,
     watched: !options.json && !options.plain && hasTerminal(),
   };
-}
-
-function hasTerminal(): boolean {
-  return Boolean(process.stdout.isTTY && process.stdin.isTTY) && process.env.TERM !== 'dumb';
 }

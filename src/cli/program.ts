@@ -1,8 +1,19 @@
 import { Command, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { DEFAULT_SPECS } from '../fighters/roster.ts';
+import { MODES } from '../model/battle.ts';
 import { cleanLines } from '../model/format.ts';
-import { collect, parseBudget, parseDuration, parseMode, parseMoment, parseSize, parseBytes } from './values.ts';
+import { QUERIES } from '../terminal/sequences.ts';
+import {
+  collect,
+  oneOf,
+  parseBudget,
+  parseDuration,
+  parseMoment,
+  parseSize,
+  parseSpeed,
+  parseBytes,
+} from './values.ts';
 
 /** Each command's code is loaded only when it runs. */
 function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => unknown }>) {
@@ -17,6 +28,11 @@ function withOutputOptions(command: Command): Command {
     .addOption(new Option('--json', 'no screen: print result.json').conflicts('plain'))
     .option('--plain', 'no screen: print one line an event (the default without a terminal)');
 }
+
+const queries = [...QUERIES.map(({ name }) => name), 'all'];
+const noAnswer = new Option('--no-answer <QUERY>', `leave this terminal query unanswered: ${queries.join(', ')}`)
+  .argParser((name, earlier: string[] | undefined) => collect(oneOf(queries)(name), earlier))
+  .default([], 'none');
 
 function withGrants(command: Command): Command {
   return command
@@ -49,13 +65,20 @@ withOutputOptions(
     .option('--repo <DIR>', 'start from a private copy of this repository, as it stands')
     .option('--setup <COMMAND>', 'run once in an arena; all fighters start from its result')
     .option('--verify <COMMAND>', 'the verifier: exit 0 scores 1, and anything else 0')
-    .addOption(new Option('--mode <MODE>', "race, duel or shared, in place of the scenario's").argParser(parseMode))
+    .option('--mode <MODE>', "race, duel or shared, in place of the scenario's", oneOf(MODES))
     .option('--tests <DIR>', 'hidden tests, laid over the workspace at verification')
     .option('--protect <PATTERN>', 'put these files back too before verification', collect)
     .option('--unprotect <PATTERN>', 'leave these files as the fighter left them', collect)
     .option('--budget <AMOUNT>', 'end a fighter that has spent this much: 2usd, or 500k tokens', parseBudget)
     .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')
     .option('--review', "after a race, each agent reads the others' changes without knowing whose they are")
+    .option(
+      '--approve <ask|yes|no>',
+      "the answer to agents' permission prompts (default: ask)",
+      oneOf(['ask', 'yes', 'no']),
+    )
+    .option('--term <NAME>', "the fighters' TERM (default: xterm-256color)")
+    .addOption(noAnswer)
     .option('--memory <SIZE>', 'end a fighter that uses more (default: 8G)', parseBytes)
     .option('--no-trace', "let fighters use ptrace, at the cost of other programs' commands and exact signals"),
 ).action(lazy(() => import('./run.ts')));
@@ -99,6 +122,30 @@ program
   .description("a fighter's screen as text")
   .option('--at <TIME>', 'since the bell, such as 12.5 or 1:30 (default: the end)', parseMoment)
   .action(lazy(() => import('./screen.ts')));
+
+program
+  .command('replay <RECORD|FILE.cast...>')
+  .description('play a record, "demo", or casts side by side; needs no sandbox, agent or key')
+  .option('--at <TIME>', 'begin here', parseMoment)
+  .option('--speed <FACTOR>', 'such as 2 or 0.5', parseSpeed)
+  .option('--paused', 'begin paused')
+  .option('--skip-idle', 'cut pauses down to a second')
+  .option('--loop', 'begin again at the end')
+  .action(lazy(() => import('./replay.ts')));
+
+program
+  .command('inspect <RECORD> [FIGHTER]')
+  .description("why fighters stalled, and a named fighter's timed bytes both ways")
+  .option('--filter <WORDS>', 'only the bytes whose line holds this, such as "query|mode"')
+  .option('--json', 'print it as JSON')
+  .action(lazy(() => import('./inspect.ts')));
+
+program
+  .command('export <RECORD>')
+  .description('a record as casts, one HTML page, or Markdown')
+  .requiredOption('--format <cast|html|md>', 'what to make', oneOf(['cast', 'html', 'md']))
+  .requiredOption('--out <PATH>', 'the file; for casts, a folder or NAME.cast')
+  .action(lazy(() => import('./export.ts')));
 
 program
   .command('setup')

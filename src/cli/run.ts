@@ -7,7 +7,7 @@ import { clean, toJson } from '../model/format.ts';
 import type { Result } from '../model/result.ts';
 import { remember } from '../record/store.ts';
 import { EXIT, interruption } from './exit.ts';
-import { printEvents } from './plain.ts';
+import { printEvent } from './plain.ts';
 import { planBattle, type RunOptions } from './plan.ts';
 import { summary } from './summary.ts';
 
@@ -46,7 +46,7 @@ async function play(plan: Plan, interrupt: AbortController, plain: boolean): Pro
   interrupt.signal.throwIfAborted();
   interrupt.signal.addEventListener('abort', () => battle.abort('interrupted'));
   battle.journal.listen(({ type }) => type === 'start' && remember(plan.id, plan.folder));
-  if (plain) printEvents(battle.journal);
+  if (plain) battle.journal.listen((event) => printEvent(event, battle.state));
 
   const display = drawing && new drawing.Display(battle, () => interrupt.abort());
   try {

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { suggest } from '../input/suggest.ts';
-import { type Budget, type Mode, MODES, type Size } from '../model/battle.ts';
+import type { Budget, Size } from '../model/battle.ts';
 
 const MAX_DAYS = 7;
 const SECONDS_IN: Record<string, number> = { ms: 0.001, '': 1, s: 1, sec: 1, m: 60, min: 60, h: 3600 };
@@ -45,10 +45,18 @@ export function parseBytes(text: string): number {
   return Number(amount) * (unit?.toLowerCase() === 'g' ? 2 ** 30 : 2 ** 20);
 }
 
-export function parseMode(text: string): Mode {
-  const mode = MODES.find((known) => known === text.trim().toLowerCase());
-  if (!mode) throw new InvalidArgumentError(suggest(text, MODES));
-  return mode;
+export function oneOf<Word extends string>(words: readonly Word[]): (text: string) => Word {
+  return (text) => {
+    const word = words.find((known) => known === text.trim().toLowerCase());
+    if (!word) throw new InvalidArgumentError(suggest(text, words));
+    return word;
+  };
+}
+
+export function parseSpeed(text: string): number {
+  const speed = Number(text.replace(/[x×]$/i, ''));
+  if (!(speed >= 1 / 16 && speed <= 64)) throw new InvalidArgumentError('Give a number from 0.0625 to 64.');
+  return speed;
 }
 
 /** A small bare number is refused: a shell turns an unquoted $2.50 into .50, and 5 could be either unit. */

@@ -1,10 +1,10 @@
 import chalk from 'chalk';
-import { renderToString } from 'ink';
-import { createElement } from 'react';
-import type { View } from '../../components/layout.ts';
-import { composeScene, type Scene, Screen } from '../../components/Screen.tsx';
+import { composeScene } from '../../components/Screen.tsx';
 import { elapsed } from '../model/state.ts';
-import { ASK_COLOURS, coloursIn, splitInput, viewAfter } from './keys.ts';
+import { statusOf } from '../model/status.ts';
+import { describeEntry, filterBy, readTraffic } from '../terminal/traffic.ts';
+import { ASK_COLOURS, Controls } from './controls.ts';
+import { drawFrame, type Frame } from './frame.ts';
 import { Painter } from './painter.ts';
 import type { Show } from './show.ts';
 import { Tty } from './tty.ts';
@@ -13,26 +13,32 @@ import { Tty } from './tty.ts';
 const PAINT_MS = 16;
 /** Ink's frame costs many times what the terminals' rows do, so it is redrawn less often. */
 const FRAME_MS = 150;
+/** How far back the live byte inspector reads. */
+const TRAFFIC_BYTES = 32_768;
 
 /** Owns the user's terminal. Ink draws all but the inside of the fighters' terminals, and the painter is the only writer. */
 export class Display {
-  private view: View = { focus: 0, zoom: false, swapDrawer: false, help: false };
   private readonly tty = new Tty((bytes) => this.onInput(bytes));
+  private readonly controls: Controls;
   private readonly painter: Painter;
-  private drawn?: { scene: Scene; rows: string[]; at: number; second: number };
+  private drawn?: Frame & { at: number; stamp: string };
   private paintedAt = -Infinity;
   private isDue = false;
   private isOpen = true;
+  /** The fighters that need a person, and for whom the terminal's bell has rung. */
+  private rungFor: string[] = [];
+  private owesBell = false;
   private wake?: NodeJS.Timeout;
 
   constructor(
     private readonly show: Show,
-    private readonly quit: () => void,
+    quit: () => void,
   ) {
     if (process.env.NO_COLOR) chalk.level = 0;
     else chalk.level ||= 1;
+    this.controls = new Controls(show, quit);
     this.painter = new Painter(chalk.level);
-    this.tty.write(ASK_COLOURS, this.schedule);
+    this.tty.write(show.setColours ? ASK_COLOURS : '', this.schedule);
     show.onChange(this.schedule);
     process.stdout.on('resize', this.onResize);
     this.draw();
@@ -40,18 +46,14 @@ export class Display {
 
   async close(): Promise<void> {
     this.isOpen = false;
+    this.controls.giveBack();
     clearTimeout(this.wake);
     process.stdout.off('resize', this.onResize);
     await this.tty.close();
   }
 
   private onInput(bytes: Buffer): void {
-    for (const key of splitInput(bytes.toString())) {
-      if (key === 'q' || key === '\x03') this.quit();
-      const colours = coloursIn(key);
-      if (colours) this.show.setColours(colours);
-      this.view = viewAfter(this.view, key, this.show.terminals.length);
-    }
+    this.controls.input(bytes);
     this.schedule();
   }
 
@@ -62,7 +64,7 @@ export class Display {
   };
 
   private readonly schedule = (): void => {
-    if (this.isDue) return;
+    if (this.isDue || !this.isOpen) return;
     this.isDue = true;
     const wait = this.paintedAt + PAINT_MS - performance.now();
     if (wait > 0) setTimeout(this.paint, wait);
@@ -73,37 +75,62 @@ export class Display {
   private readonly paint = (): void => {
     this.isDue = false;
     if (!this.isOpen || this.tty.isBusy) return;
-    const { scene, rows } = this.frame();
-    const text = this.painter.paint(rows, scene, this.show.terminals);
+    this.controls.update();
+    const text = this.painter.paint(this.frame(), this.show.terminals) + (this.owesBell ? '\x07' : '');
     if (!text) return;
+    this.owesBell = false;
     this.paintedAt = performance.now();
     this.tty.write(text, this.schedule);
   };
 
   /** Ink's frame, drawn anew if it is stale, with a wake-up for when it next will be. */
-  private frame(): NonNullable<Display['drawn']> {
+  private frame(): Frame {
     const { drawn, show } = this;
     const { state } = show;
-    const seconds = elapsed(state, show.now());
-    const before = drawn?.scene.state;
+    const before = drawn?.scene;
+    const hasEnded = state.fighters.some(({ end }, seat) => end !== before?.state.fighters[seat]?.end);
     const isUrgent =
-      drawn?.scene.view !== this.view || state.fighters.some(({ end }, seat) => end !== before?.fighters[seat]?.end);
-    const isStale = state !== before || (!state.result && Math.floor(seconds) !== drawn?.second);
+      !drawn || before?.view !== this.controls.view || before.playback !== show.transport?.playback || hasEnded;
+    const isStale = state !== before?.state || this.stamp() !== drawn?.stamp;
     const wait = (drawn?.at ?? 0) + FRAME_MS - performance.now();
     const waits = isStale && !isUrgent && wait > 0;
 
     clearTimeout(this.wake);
-    this.wake = setTimeout(this.schedule, waits ? wait : (1 - (seconds % 1)) * 1000 + 1);
-    return drawn && !isUrgent && (waits || !isStale) ? drawn : this.draw();
+    this.wake = setTimeout(this.schedule, waits ? wait : (1 - (elapsed(state, show.now()) % 1)) * 1000 + 1);
+    return !isUrgent && (waits || !isStale) ? drawn : this.draw();
   }
 
-  private draw(): NonNullable<Display['drawn']> {
-    const { size } = this.tty;
-    const now = this.show.now();
-    this.show.fit(composeScene(this.show.state, now, this.view, size).layout.pty);
-    const scene = composeScene(this.show.state, now, this.view, size);
-    const lines = renderToString(createElement(Screen, scene), { columns: size.cols }).split('\n');
-    const rows = Array.from({ length: size.rows }, (_, y) => lines[y] ?? '');
-    return (this.drawn = { scene, rows, at: performance.now(), second: Math.floor(elapsed(scene.state, now)) });
+  /** Changes whenever the frame would, though the state has not. */
+  private stamp(): string {
+    const { show, controls } = this;
+    const second = show.state.result ? 0 : Math.floor(show.now() - (show.state.bell ?? 0));
+    return `${second} ${controls.view.bytes && show.traffic(controls.view.focus).at(-1)?.t}`;
+  }
+
+  private draw(): Frame {
+    const { show, controls } = this;
+    const { view } = controls;
+    const moment = { now: show.now(), window: this.tty.size, view, playback: show.transport?.playback };
+    show.fit?.(composeScene({ ...moment, state: show.state }).layout.pty);
+    const frame = drawFrame({ ...moment, state: show.state, traffic: view.bytes ? this.traffic() : [] });
+
+    controls.pageRows = frame.scene.layout.grid.flat().find(({ seat }) => seat === view.focus)?.terminal.rows ?? 1;
+    const waiting = show.state.fighters
+      .filter((fighter) => statusOf(show.state, fighter) === 'waiting')
+      .map(({ name }) => name);
+    this.owesBell ||= !show.transport && !view.takeover && waiting.some((name) => !this.rungFor.includes(name));
+    this.rungFor = waiting;
+    this.drawn = { ...frame, at: performance.now(), stamp: this.stamp() };
+    return frame;
+  }
+
+  private traffic(): string[] {
+    const { show, controls } = this;
+    const chunks = show.traffic(controls.view.focus);
+    let bytes = 0;
+    const first = chunks.findLastIndex((chunk) => (bytes += 'bytes' in chunk ? chunk.bytes.length : 0) > TRAFFIC_BYTES);
+    const entries = [...readTraffic(chunks.slice(Math.max(0, first)))].filter(filterBy(controls.view.filter));
+    const time = (t: number) => (t - (show.state.bell ?? 0)).toFixed(3).padStart(8);
+    return entries.slice(-this.tty.size.rows).map((entry) => `${time(entry.t)} ${describeEntry(entry)}`);
   }
 }

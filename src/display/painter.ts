@@ -1,9 +1,10 @@
-import type { Scene } from '../../components/Screen.tsx';
 import { statusOf } from '../model/status.ts';
 import { type ColourLevel, renderRows } from '../terminal/rows.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import type { Frame } from './frame.ts';
 
 interface Painted {
+  terminal: Terminal;
   revision: number;
   rows: string[];
 }
@@ -21,10 +22,11 @@ export class Painter {
     this.arrangement = '';
   }
 
-  paint(frame: string[], { layout, state, now }: Scene, terminals: Terminal[]): string {
+  paint({ rows: frame, scene: { layout, state, view } }: Frame, terminals: Terminal[]): string {
     const panes = layout.grid.flat().map(({ seat, terminal }) => {
-      const faded = statusOf(state, state.fighters[seat]!, now).is === 'out';
-      return { seat, area: { ...terminal, level: this.level, faded } };
+      const faded = statusOf(state, state.fighters[seat]!) === 'out';
+      const scroll = seat === view.focus ? view.scroll : undefined;
+      return { seat, area: { ...terminal, level: this.level, faded, scroll: scroll?.top, found: scroll?.found } };
     });
     const arrangement = JSON.stringify(panes);
     if (arrangement !== this.arrangement) {
@@ -41,12 +43,15 @@ export class Painter {
     for (const { seat, area } of panes) {
       const terminal = terminals[seat]!;
       const before = this.panes.get(seat);
-      const rows = before?.revision === terminal.revision ? before.rows : renderRows(terminal, area);
+      const rows =
+        before?.terminal === terminal && before.revision === terminal.revision
+          ? before.rows
+          : renderRows(terminal, area);
       for (const [index, row] of rows.entries()) {
         const y = area.top + index;
         if (redrawn[y] || row !== before?.rows[index]) text += moveTo(area.left, y) + row;
       }
-      this.panes.set(seat, { revision: terminal.revision, rows });
+      this.panes.set(seat, { terminal, revision: terminal.revision, rows });
     }
     // Synchronized output: a terminal that knows it shows the frame whole, and any other ignores it.
     return text && `\x1b[?2026h${text}\x1b[?2026l`;

@@ -1,9 +1,9 @@
 import { createWriteStream, writeSync } from 'node:fs';
 import type { Size } from '../model/battle.ts';
 
-/** The alternate screen, with no cursor and no wrapping at the right edge. */
-const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l';
-const LEAVE = '\x1b[?2026l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l';
+/** The alternate screen, with no cursor, no wrapping at the right edge, and pastes marked. */
+const ENTER = '\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h';
+const LEAVE = '\x1b[?2026l\x1b[0m\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 const STDOUT = 1;
 
 /** The user's terminal: taken over, written to without ever blocking, and given back as it was. */

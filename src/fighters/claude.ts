@@ -10,7 +10,15 @@ import { relocateAll, takeOwnFiles, without, withoutSecrets } from './own-settin
 
 const VERSION = '2.1.358';
 const DEFAULT_MODEL = 'claude-opus-5-6';
-const HOOKS = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'PreCompact', 'Stop', 'StopFailure'];
+const HOOKS = [
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PreCompact',
+  'Stop',
+  'StopFailure',
+];
 const PROGRAM = '/opt/claude/claude';
 const CONFIG = `${HOME}/.claude`;
 /** An agent can switch off hooks that are set anywhere but here. */
@@ -70,11 +78,11 @@ export function claude(choices: AgentChoices & z.infer<typeof claudeKeys>): Figh
         CLAUDE_CODE_DISABLE_MOUSE: '1',
       },
     },
-    files: { ...files, ...arenaFiles() },
+    files: { ...files, ...arenaFiles(!choices.first_run) },
   };
 }
 
-function arenaFiles(): Files {
+function arenaFiles(isTrusted: boolean): Files {
   const hook = { type: 'http', url: `${GATEWAY}/hook`, timeout: 5 };
   return {
     [`${HOME}/.claude.json`]: JSON.stringify({
@@ -82,7 +90,7 @@ function arenaFiles(): Files {
       theme: 'auto',
       projects: {
         [WORKSPACE]: {
-          hasTrustDialogAccepted: true,
+          hasTrustDialogAccepted: isTrusted,
           hasClaudeMdExternalIncludesApproved: true,
           hasClaudeMdExternalIncludesWarningShown: true,
         },

@@ -20,7 +20,7 @@ import { relocateAll, takeOwnFiles, without, withoutSecrets } from './own-settin
 
 const VERSION = '0.177.4';
 const DEFAULT_MODEL = 'gpt-6.3-astra';
-const HOOKS = ['PreToolUse', 'PostToolUse', 'PreCompact', 'Stop'];
+const HOOKS = ['PreToolUse', 'PermissionRequest', 'PostToolUse', 'PreCompact', 'Stop'];
 /** Asked for one of these models, Codex offers the next in a dialog, unless told that the offer was seen. */
 const MIGRATIONS = {
   'gpt-5.5': 'gpt-6-sol',
@@ -53,7 +53,8 @@ type Config = z.infer<typeof ownConfig>;
 
 export function codex(choices: AgentChoices & z.infer<typeof codexKeys>): Fighter {
   const { binary, effort, version = VERSION } = choices;
-  const { config, files } = readOwn(choices.settings);
+  const { config: own, files } = readOwn(choices.settings);
+  const config: Config = { ...own, projects: choices.first_run ? {} : { [WORKSPACE]: { trust_level: 'trusted' } } };
   const model = choices.model ?? config.model;
   const sandbox = choices.sandbox ?? config.sandbox_mode ?? NO_SANDBOX;
   const approval = choices.approval ?? config.approval_policy ?? 'never';
@@ -125,7 +126,6 @@ function configFile(own: Config): Files {
     },
     check_for_update_on_startup: false,
     web_search: 'disabled',
-    projects: { [WORKSPACE]: { trust_level: 'trusted' } },
     notice: { model_migrations: MIGRATIONS },
     analytics: { enabled: false },
     feedback: { enabled: false },

@@ -20,7 +20,14 @@ export interface Fighter extends Pick<FighterInfo, 'kind' | 'version' | 'model' 
   typeTaskAt?: RegExp;
   /** It has no hooks, and stays open, so a reply that calls no tool ends its turn. */
   finishesOnReply?: boolean;
+  answers?: AnswerRule[];
   agent?: Agent;
+}
+
+/** When the screen shows this, send these, one after another. */
+export interface AnswerRule {
+  when: RegExp;
+  send: string[];
 }
 
 export interface Agent {
@@ -47,6 +54,8 @@ export interface AgentChoices {
   model?: string;
   /** A folder of the user's settings, rules and hooks. */
   settings?: string;
+  /** Leave its trust dialog unanswered, as on a first run. */
+  first_run?: boolean;
 }
 
 /** Stands in for the API key, which the gateway adds outside the arena. */

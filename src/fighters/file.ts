@@ -7,7 +7,7 @@ import { cacheFolder } from '../input/paths.ts';
 import { GATEWAY, HOME, TASK } from '../model/arena.ts';
 import { claude, claudeKeys } from './claude.ts';
 import { codex, codexKeys } from './codex.ts';
-import { type Fighter, openingPrompt, PLACEHOLDER_KEY } from './fighter.ts';
+import { type AnswerRule, type Fighter, openingPrompt, PLACEHOLDER_KEY } from './fighter.ts';
 import { command } from './programs.ts';
 
 const PACKAGE = '/opt/agent';
@@ -22,6 +22,13 @@ const pattern = z.string().transform((source, context) => {
   }
 });
 
+const answerRule = z.strictObject({
+  when: pattern.refine((when) => !when.test(''), 'this matches any screen, and nothing is answered blindly.'),
+  send: z.union([z.string().transform((keys) => [keys]), z.array(z.string())], {
+    error: 'give the keys as text, or a list of texts.',
+  }),
+});
+
 /** The keys of each kind of fighter file. Paths in one count from its folder. */
 function schemasFor(file: string) {
   const path = (kind: 'file' | 'folder') =>
@@ -32,7 +39,12 @@ function schemasFor(file: string) {
         error: ({ input }) => `there is no ${kind} at ${String(input)}.`,
       });
   const any = z
-    .object({ name: z.string(), model: z.string(), env: z.record(z.string(), z.coerce.string()) })
+    .object({
+      name: z.string(),
+      model: z.string(),
+      env: z.record(z.string(), z.coerce.string()),
+      answer: z.array(answerRule),
+    })
     .partial().shape;
   const agent = {
     ...any,
@@ -45,6 +57,7 @@ function schemasFor(file: string) {
       .transform((found) => realpathSync(found))
       .optional(),
     settings: path('folder').optional(),
+    first_run: z.boolean().optional(),
   };
   const program = {
     ...any,
@@ -85,7 +98,7 @@ const kindSchema = z.object({
 
 export function readFighterFile(file: string): { fighter: Fighter; name: string } {
   const schemas = schemasFor(file);
-  const read = <T extends { name?: string; env?: Record<string, string> }>(
+  const read = <T extends { name?: string; env?: Record<string, string>; answer?: AnswerRule[] }>(
     schema: z.ZodType<T>,
     make: (keys: T) => Fighter,
   ) => {
@@ -97,7 +110,10 @@ export function readFighterFile(file: string): { fighter: Fighter; name: string 
       .replace(/\.toml$/i, '')
       .replace(/[^\p{L}\p{M}\p{N}._+-]+/gu, '-')
       .replace(/^[._+-]+/, '');
-    return { fighter: { ...fighter, program }, name: keys.name ?? (stem.slice(0, 29) || fighter.kind) };
+    return {
+      fighter: { ...fighter, program, answers: keys.answer },
+      name: keys.name ?? (stem.slice(0, 29) || fighter.kind),
+    };
   };
   const { agent } = readToml(file, kindSchema);
   if (agent === 'claude') return read(schemas.claude, claude);

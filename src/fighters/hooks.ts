@@ -30,6 +30,8 @@ export function readHook(raw: unknown, tellsExit: boolean): HookNews | undefined
         sighting: { type: 'command', id, text: describe(hook).slice(0, MAX_TEXT) },
         script: isShell && !tellsExit ? hook.tool_input.command : undefined,
       };
+    case 'PermissionRequest':
+      return { sighting: { type: 'ask', text: describe(hook).slice(0, MAX_TEXT) } };
     case 'PostToolUse':
       return { sighting: { type: 'command-end', id, ok: tellsExit || !isShell ? true : null } };
     case 'PostToolUseFailure':
@@ -43,6 +45,12 @@ export function readHook(raw: unknown, tellsExit: boolean): HookNews | undefined
     default:
       return undefined;
   }
+}
+
+/** The answer to a PermissionRequest hook. It takes the prompt's place, so no key is sent to a dialog. */
+export function permissionAnswer(allow: boolean): object {
+  const decision = allow ? { behavior: 'allow' } : { behavior: 'deny', message: 'This is not allowed in this battle.' };
+  return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
 }
 
 function describe({ tool_name: tool, tool_input: input }: Payload): string {

@@ -7,6 +7,7 @@ const ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../..' : '
 
 export const PROMPTS = join(ROOT, 'prompts');
 export const CONTAINER = join(ROOT, 'container');
+export const RECORDINGS = join(ROOT, 'recordings');
 export const BUILT = join(ROOT, 'dist');
 
 export const configFolder = () => xdgFolder('XDG_CONFIG_HOME', '.config');

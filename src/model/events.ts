@@ -19,18 +19,49 @@ const processSchema = z.object({
 /** `cpu` is in percent of one core, and `memory` in bytes. The totals count processes left out of the tree too. */
 const loadSchema = z.object({ count: z.number(), cpu: z.number(), memory: z.number(), tree: z.array(processSchema) });
 
+const stallSchema = z.object({
+  kind: z.enum([
+    'permission',
+    'question',
+    'dialog',
+    'input',
+    'query',
+    'api-slow',
+    'api-retrying',
+    'api-failing',
+    'stopped',
+    'command',
+    'stuck',
+  ]),
+  evidence: z.string(),
+  fix: z.string(),
+});
+
 const fighterEvents = [
   event('ready', { fighter }),
   /** The program's own word on its state, by OSC 7501 or a hook. */
   event('report', {
     fighter,
     state: z.enum(['idle', 'working', 'blocked', 'done', 'error']),
+    id: z.string().optional(),
     kind: z.string().optional(),
     message: z.string().optional(),
   }),
   event('turn-end', { fighter, background: z.number() }),
-  /** One of its processes is blocked reading the terminal, or (null) none is any longer. */
-  event('reading', { fighter, prompt: z.string().nullable() }),
+  /** What a permission prompt is about, from the hook that comes before it. */
+  event('ask', { fighter, text: z.string() }),
+  /** What a look at its processes, bytes or screen shows it to be held up by. Null when that has passed. */
+  event('sight', {
+    fighter,
+    is: z.enum(['reading', 'query', 'stopped', 'dialog']).nullable(),
+    text: z.string(),
+    process: z.string(),
+  }),
+  /** The diagnosis has changed. `seconds` is how long the stall had lasted by then. */
+  event('stall', { fighter, stall: stallSchema.extend({ seconds: z.number() }).nullable() }),
+  event('answer', { fighter, by: z.enum(['person', 'rule', '--approve']), text: z.string() }),
+  event('takeover', { fighter, held: z.boolean() }),
+  event('termios', { fighter, raw: z.boolean(), echo: z.boolean() }),
   event('command', { fighter, id: z.string(), text: z.string() }),
   event('command-end', { fighter, id: z.string(), ok: z.boolean().nullable() }),
   /** `main` is false for what an agent asks on the side, such as a title. */
@@ -94,6 +125,7 @@ export type VerifierEvent = z.infer<(typeof verifierEvents)[number]>;
 export type Event = FighterEvent | VerifierEvent | z.infer<(typeof battleEvents)[number]>;
 export type Timed<E = Event> = E & { t: number };
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
+export type Stall = z.infer<typeof stallSchema> & { since: number };
 export type Load = z.infer<typeof loadSchema>;
 
 /** An event as the parts around one fighter send it: they need not know its name. */

@@ -71,6 +71,14 @@ export function describeRefusal({ what, needs }: { what: string; needs?: string 
   return needs ? `needs --allow-host ${needs}: refused ${what}` : `refused ${what}`;
 }
 
+export function describeAnswer({ by, text }: { by: string; text: string }): string {
+  return `${by === '--approve' ? by : `a ${by}`} answered: ${text}`;
+}
+
+export function describeTermios({ raw, echo }: { raw: boolean; echo: boolean }): string {
+  return `mode: raw ${raw ? 'on' : 'off'}, echo ${echo ? 'on' : 'off'}`;
+}
+
 export function formatExit({ code, signal }: Exit): string {
   return signal ?? `code ${code}`;
 }

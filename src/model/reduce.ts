@@ -1,6 +1,6 @@
 import { DRAW_SECONDS } from './blows.ts';
 import type { EventOf, FighterEvent, Timed, VerifierEvent } from './events.ts';
-import { describeRefusal } from './format.ts';
+import { noteOf } from './notes.ts';
 import { addUsage, type Blow, type FeedEntry, type FighterState, type State, type Verification } from './state.ts';
 
 /** More than a pane can show. The record keeps them all. */
@@ -53,6 +53,13 @@ export function reduce(previous: State, event: Timed): State {
       if (event.baseline)
         return update(state, event.subject, (f) => ({ baseline: reduceVerification(f.baseline, event) }));
       return update(state, event.subject, (f) => ({ verification: reduceVerification(f.verification, event) }));
+    case 'exit':
+      // Once a battle is cut short, it is the referee that ends the fighters.
+      return state.halt ? state : update(state, event.fighter, (f) => reduceFighter(f, event));
+    case 'answer':
+      return update({ ...state, assisted: state.assisted || event.by === 'person' }, event.fighter, (f) =>
+        reduceFighter(f, event),
+      );
     default:
       return update(state, event.fighter, (f) => reduceFighter(f, event));
   }
@@ -75,13 +82,17 @@ function addBlow({ blows, fighters, bystanders }: State, blow: Timed<EventOf<'bl
   ];
 }
 
+function noted(fighter: FighterState, event: Timed<FighterEvent>): Partial<FighterState> {
+  return append(fighter, { kind: 'note', t: event.t, text: noteOf(event) ?? '' });
+}
+
 function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Partial<FighterState> {
   const { t } = event;
   if (event.type === 'evidence') return { evidence: event.text };
   if (event.type === 'restored') {
     return {
       restored: event.files,
-      ...append(fighter, { kind: 'note', t, text: `put back ${event.files.join(', ')}` }),
+      ...noted(fighter, event),
     };
   }
   // What a dying fighter still says changes nothing, but a reply that was under way has been paid for.
@@ -97,12 +108,24 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
       };
     case 'turn-end':
       return { turnEnd: { t, background: event.background } };
-    case 'reading':
-      return { reading: event.prompt === null ? null : { t, prompt: event.prompt } };
+    case 'ask':
+      return { asked: event.text };
+    case 'sight':
+      return { sight: event };
+    case 'stall': {
+      if (!event.stall) return { stall: null };
+      const { seconds, ...stall } = event.stall;
+      return { stall: { ...stall, since: t - seconds } };
+    }
+    case 'takeover':
+      return { isHeld: event.held };
+    case 'termios':
+      return {};
     case 'command':
       return {
         ...append(fighter, { kind: 'command', t, id: event.id, text: event.text, ended: null }),
         commands: fighter.commands + 1,
+        asked: null,
         activeAt: t,
       };
     case 'command-end':
@@ -112,13 +135,15 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
       return {
         openRequests: fighter.openRequests + 1,
         model: fighter.hasBeenAnswered ? fighter.model : (event.model ?? fighter.model),
+        requestedAt: fighter.openRequests > 0 ? fighter.requestedAt : t,
         turnEnd: null,
         leftovers: null,
       };
     case 'retry':
       return {
-        ...append(fighter, { kind: 'note', t, text: `model API: ${event.cause}, retrying` }),
+        ...noted(fighter, event),
         lostSeconds: fighter.lostSeconds + event.seconds,
+        apiTrouble: { t: fighter.apiTrouble?.t ?? t, cause: event.cause, retrying: true },
       };
     case 'reply':
       if (!event.main) return spend(fighter, event);
@@ -126,17 +151,21 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
         ...spend(fighter, event),
         openRequests: Math.max(0, fighter.openRequests - 1),
         lastReply: event,
+        apiTrouble: ['ok', 'dropped'].includes(event.outcome)
+          ? null
+          : { t: fighter.apiTrouble?.t ?? t, cause: event.text, retrying: false },
         hasBeenAnswered: fighter.hasBeenAnswered || event.outcome === 'ok',
         message: (event.outcome === 'ok' && event.text) || fighter.message,
         activeAt: t,
       };
+    case 'answer':
     case 'refusal':
-      return append(fighter, { kind: 'note', t, text: describeRefusal(event) });
     case 'compaction':
-      return append(fighter, { kind: 'note', t, text: 'compacted its context' });
+      return noted(fighter, event);
     case 'poll': {
-      const active = event.output > (fighter.poll?.output ?? 0) || (event.load?.cpu ?? 0) > RESTING_CPU;
-      return { poll: { load: event.load, output: event.output }, activeAt: active ? t : fighter.activeAt };
+      const isBusy = (event.load?.cpu ?? 0) > RESTING_CPU;
+      const activeAt = isBusy || event.output > (fighter.poll?.output ?? 0) ? t : fighter.activeAt;
+      return { poll: { load: event.load, output: event.output }, activeAt, busyAt: isBusy ? t : fighter.busyAt };
     }
     case 'leftovers':
       return { leftovers: event.count };
@@ -145,7 +174,7 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
     case 'exit':
       return { exit: event };
     case 'end':
-      return { end: event, feed: fighter.feed.map((entry) => end(entry, t, null)) };
+      return { end: event, stall: null, isHeld: false, feed: fighter.feed.map((entry) => end(entry, t, null)) };
   }
 }
 

@@ -1,10 +1,10 @@
 import type { Budget } from './battle.ts';
+import { diagnose, needsPerson } from './diagnosis.ts';
 import { duelEnding, duelOver } from './duel.ts';
 import type { Event, EventOf } from './events.ts';
 import { formatBytes } from './format.ts';
 import type { Usage } from './result.ts';
 import { elapsed, type FighterState, runningCommands, type State, tokensOf } from './state.ts';
-import { statusOf } from './status.ts';
 
 /** An agent may go on by itself after a turn, and this long without a request shows that it will not. */
 export const QUIET_SECONDS = 2;
@@ -22,7 +22,9 @@ type Ending = Omit<EventOf<'end'>, 'type' | 'fighter'>;
 
 /** The next thing that the referee has to declare, given what has happened and the time. */
 export function nextRuling(state: State, now: number, conditions: Conditions): Event | undefined {
-  if (state.bell === null || state.halt) return undefined;
+  if (state.halt) return undefined;
+  const news = state.fighters.map((fighter) => newDiagnosis(state, fighter, now)).find(Boolean);
+  if (news || state.bell === null) return news;
   const isDuel = state.battle.mode === 'duel';
   for (const fighter of state.fighters.filter(({ end }) => !end)) {
     if (gaveUp(fighter, now) && !isToBlame(fighter)) return apiFailure(fighter);
@@ -30,6 +32,18 @@ export function nextRuling(state: State, now: number, conditions: Conditions): E
     if (ending) return { type: 'end', fighter: fighter.name, ...ending };
   }
   return isDuel && !state.over ? duelOver(state, now, (fighter) => isResting(fighter, now)) : undefined;
+}
+
+function newDiagnosis(state: State, fighter: FighterState, now: number): Event | undefined {
+  const found = diagnose(state, fighter, now);
+  if (found?.kind === fighter.stall?.kind && found?.evidence === fighter.stall?.evidence) return undefined;
+  const stall = found && {
+    kind: found.kind,
+    evidence: found.evidence,
+    fix: found.fix,
+    seconds: Number((now - found.since).toFixed(6)),
+  };
+  return { type: 'stall', fighter: fighter.name, stall };
 }
 
 function secondsAt(state: State, t: number): number {
@@ -66,9 +80,12 @@ function cutOff(state: State, fighter: FighterState, now: number, conditions: Co
     return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.memoryLimit)} of memory` };
   }
   if (isOverBudget(fighter.usage, state.battle.budget)) return { end: 'budget', seconds };
-  const status = statusOf(state, fighter, now);
-  if (!conditions.watched && status.is === 'waiting' && now - status.since >= UNANSWERED_SECONDS) {
-    return { end: 'unanswered', seconds, detail: `waited for ${status.on}: ${status.prompt}` };
+  const { stall } = fighter;
+  // One process can be at a prompt while the others are still at work.
+  const since =
+    stall?.kind === 'input' && !fighter.agent ? Math.max(stall.since, fighter.busyAt) : (stall?.since ?? now);
+  if (!conditions.watched && stall && needsPerson(stall) && now - since >= UNANSWERED_SECONDS) {
+    return { end: 'unanswered', seconds, detail: `${stall.kind}: ${stall.evidence}` };
   }
   return undefined;
 }
@@ -94,8 +111,9 @@ function gaveUp(fighter: FighterState, now: number): boolean {
   return fighter.turnEnd !== null && isQuiet(fighter, now) && fighter.lastReply?.outcome !== 'ok';
 }
 
-function isQuiet({ openRequests, lastReply }: FighterState, now: number): boolean {
-  return openRequests === 0 && lastReply !== null && now - lastReply.t >= QUIET_SECONDS;
+/** A person who has the keyboard may yet ask for more. */
+function isQuiet({ openRequests, lastReply, isHeld }: FighterState, now: number): boolean {
+  return !isHeld && openRequests === 0 && lastReply !== null && now - lastReply.t >= QUIET_SECONDS;
 }
 
 /** Once its model has answered, an agent can bring a rejection on itself, and must not escape a loss that way. */

@@ -1,5 +1,5 @@
 import type { Battle, FighterInfo } from './battle.ts';
-import type { EventOf, Load, Timed } from './events.ts';
+import type { EventOf, Load, Stall, Timed } from './events.ts';
 import type { Checks, Exit, Result, Usage } from './result.ts';
 
 export type FeedEntry =
@@ -16,12 +16,19 @@ export interface Verification extends Checks {
 export interface FighterState extends FighterInfo {
   ready: boolean;
   report: Timed<EventOf<'report'>> | null;
-  reading: { t: number; prompt: string } | null;
+  asked: string | null;
+  sight: Timed<EventOf<'sight'>> | null;
+  stall: Stall | null;
+  /** A person has its keyboard. */
+  isHeld: boolean;
   turnEnd: { t: number; background: number } | null;
   feed: FeedEntry[];
   commands: number;
   /** Main model requests that have no reply yet. */
   openRequests: number;
+  requestedAt: number;
+  /** Since when its model API has been failing, until a reply is good again. */
+  apiTrouble: { t: number; cause: string; retrying: boolean } | null;
   lastReply: Timed<EventOf<'reply'>> | null;
   hasBeenAnswered: boolean;
   message: string | null;
@@ -29,6 +36,8 @@ export interface FighterState extends FighterInfo {
   lostSeconds: number;
   poll: { load: Load | null; output: number } | null;
   activeAt: number;
+  /** When a poll last found its processes at work. */
+  busyAt: number;
   leftovers: number | null;
   /** Since when its process has been stopped. */
   stopped: number | null;
@@ -96,11 +105,16 @@ function initialFighter(info: FighterInfo): FighterState {
     ...info,
     ready: false,
     report: null,
-    reading: null,
+    asked: null,
+    sight: null,
+    stall: null,
+    isHeld: false,
     turnEnd: null,
     feed: [],
     commands: 0,
     openRequests: 0,
+    requestedAt: 0,
+    apiTrouble: null,
     lastReply: null,
     hasBeenAnswered: false,
     message: null,
@@ -108,6 +122,7 @@ function initialFighter(info: FighterInfo): FighterState {
     lostSeconds: 0,
     poll: null,
     activeAt: -Infinity,
+    busyAt: -Infinity,
     leftovers: null,
     stopped: null,
     evidence: null,

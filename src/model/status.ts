@@ -1,27 +1,15 @@
+import { needsPerson } from './diagnosis.ts';
 import type { FighterState, State } from './state.ts';
 
-const STUCK_SECONDS = 60;
-
-export type Status =
-  | { is: 'starting' | 'ready' | 'working' | 'done' | 'out' }
-  | { is: 'stopped'; since: number }
-  | { is: 'waiting'; on: string; prompt: string; since: number }
-  | { is: 'stuck'; since: number };
+export type Status = 'starting' | 'ready' | 'working' | 'waiting' | 'stuck' | 'done' | 'out';
 
 /** A still screen alone means nothing: it is neither ready nor finished. */
-export function statusOf(state: State, fighter: FighterState, now: number): Status {
-  const { end, report, reading } = fighter;
+export function statusOf(state: State, fighter: FighterState): Status {
+  const { end, stall } = fighter;
   const isDuel = state.battle.mode === 'duel';
-  if (end) return { is: (isDuel ? ['standing'] : ['done', 'exited']).includes(end.end) ? 'done' : 'out' };
-  if (fighter.stopped !== null) return { is: 'stopped', since: fighter.stopped };
-  if (report?.state === 'blocked') {
-    return { is: 'waiting', on: report.kind ?? 'a person', prompt: report.message ?? '', since: report.t };
-  }
-  if (reading) return { is: 'waiting', on: 'input', prompt: reading.prompt, since: reading.t };
-  if (state.bell === null) return { is: fighter.ready ? 'ready' : 'starting' };
-  if (isDuel && (fighter.turnEnd || fighter.kind === 'idle')) return { is: 'done' };
-  if (fighter.openRequests === 0 && now - fighter.activeAt >= STUCK_SECONDS) {
-    return { is: 'stuck', since: fighter.activeAt };
-  }
-  return { is: 'working' };
+  if (end) return (isDuel ? ['standing'] : ['done', 'exited']).includes(end.end) ? 'done' : 'out';
+  if (stall && needsPerson(stall)) return 'waiting';
+  if (stall?.kind === 'stuck' || stall?.kind === 'stopped') return 'stuck';
+  if (state.bell === null) return fighter.ready ? 'ready' : 'starting';
+  return isDuel && (fighter.turnEnd || fighter.kind === 'idle') ? 'done' : 'working';
 }

@@ -1,20 +1,22 @@
+import { parse as parseLoosely } from 'jsonc-parser';
 import * as z from 'zod';
 import { InputError } from '../input/error.ts';
 import { parseJson, readBytes, type Tape } from './reader.ts';
 import type { Step } from './timing.ts';
 
-const side = z.int().min(1).max(9999);
-const header = z.union([
-  z.object({ version: z.literal(1), width: side, height: side, stdout: z.array(z.tuple([z.number(), z.string()])) }),
-  z.object({ version: z.literal(2), width: side, height: side }),
-  z.object({ version: z.literal(3), term: z.object({ cols: side, rows: side }) }),
-]);
+const side = z.int().min(1).max(1000);
+const header = z
+  .union([
+    z.object({ version: z.literal(1), width: side, height: side, stdout: z.array(z.tuple([z.number(), z.string()])) }),
+    z.object({ version: z.literal(2), width: side, height: side }),
+    z.object({ version: z.literal(3), term: z.object({ cols: side, rows: side }) }),
+  ])
+  .and(z.object({ title: z.string().nullish() }));
 const entry = z.tuple([z.number(), z.string(), z.unknown()]);
 
 export interface Cast extends Tape {
   markers: { t: number; label: string }[];
-  /** The file ends in the middle of a line. */
-  isCut: boolean;
+  title: string;
 }
 
 export function readCast(file: string): Cast {
@@ -28,11 +30,11 @@ export function parseCast(text: string, file: string): Cast {
   if (version > 3)
     throw new InputError(`${file} is asciicast v${version}, and this ptybout reads up to v3. Upgrade ptybout.`);
 
-  const [first = '', ...lines] = version === 1 ? [text] : text.split('\n');
+  let isCut = version === 1 && !text.trimEnd().endsWith('}');
+  const [first = '', ...lines] = version === 1 ? [isCut ? closeUp(text) : text] : text.split('\n');
   const head = parseJson(first, header, `${file}:1`);
   const entries =
     head.version === 1 ? head.stdout.map(([delay, data]): z.infer<typeof entry> => [delay, 'o', data]) : [];
-  let isCut = false;
   for (const [index, line] of lines.entries()) {
     if (line.trim() === '' || line.startsWith('#')) continue;
     try {
@@ -51,7 +53,7 @@ export function parseCast(text: string, file: string): Cast {
   for (const [time, code, data] of entries) {
     // Only v2 gives times since the start; the others give intervals.
     t = Math.max(t, version === 2 ? time : t + time);
-    const [, cols, rows] = (code === 'r' && /^(\d{1,4})x(\d{1,4})$/.exec(String(data))) || [];
+    const [, cols, rows] = (code === 'r' && /^(\d{1,3}|1000)x(\d{1,3}|1000)$/.exec(String(data))) || [];
     if (cols) steps.push({ t, stream: 'size', size: { cols: Number(cols), rows: Number(rows) } });
     if (code === 'm') markers.push({ t, label: String(data) });
     if (code === 'o' || code === 'i') {
@@ -60,5 +62,11 @@ export function parseCast(text: string, file: string): Cast {
       steps.push({ t, stream, length: chunk.length });
     }
   }
-  return { steps, in: Buffer.concat(bytes.in), out: Buffer.concat(bytes.out), markers, isCut };
+  return { steps, in: Buffer.concat(bytes.in), out: Buffer.concat(bytes.out), markers, isCut, title: head.title ?? '' };
+}
+
+/** Version 1 is one JSON document. This keeps the whole frames of one that was cut off. */
+function closeUp(text: string): string {
+  const { stdout = [], ...head } = parseLoosely(text) as { stdout?: unknown[] };
+  return JSON.stringify({ ...head, stdout: stdout.slice(0, -1) });
 }

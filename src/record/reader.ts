@@ -19,6 +19,8 @@ export interface BattleRecord {
   /** The state after the last event. */
   state: State;
   result: Result;
+  /** Its events end in the middle of a line. */
+  isCut: boolean;
 }
 
 /** One fighter's terminal. Times count from the bell, and each step's bytes follow the last one's in its stream. */
@@ -26,12 +28,14 @@ export interface Tape {
   steps: Step[];
   in: Buffer;
   out: Buffer;
+  isCut: boolean;
 }
 
 export function openRecord(folder: string): BattleRecord {
   const battle = readBattle(folder);
   const file = join(folder, 'events.jsonl');
-  const events = wholeLines(file).map((line, index) => parseJson(line, eventSchema, `${file}:${index + 1}`));
+  const { lines, isCut } = wholeLines(file);
+  const events = lines.map((line, index) => parseJson(line, eventSchema, `${file}:${index + 1}`));
   const state = events.reduce(reduce, initialState(battle));
   const cause = 'the record has no verdict: ptybout was killed, or is still running';
   return {
@@ -39,6 +43,7 @@ export function openRecord(folder: string): BattleRecord {
     battle,
     events,
     state,
+    isCut,
     result: state.result ?? judge(reduce(state, { type: 'abort', cause, t: state.t })),
   };
 }
@@ -75,13 +80,16 @@ function readBattle(folder: string): Battle {
 export function readTape({ folder, events }: BattleRecord, fighter: string): Tape {
   const file = join(folder, `${fighter}.timing`);
   const start = events[0]?.t ?? 0;
-  const steps = parseTiming(wholeLines(file), file);
+  const { lines, isCut } = wholeLines(file);
+  const steps = parseTiming(lines, file);
   for (const step of steps) step.t += start;
   const log = (stream: string) => {
     const bytes = readBytes(join(folder, `${fighter}.${stream}`));
     return bytes.subarray(bytes.indexOf('\n') + 1);
   };
-  return { steps, in: log('in'), out: log('out') };
+  const out = log('out');
+  const written = steps.reduce((sum, step) => sum + (step.stream === 'out' ? step.length : 0), 0);
+  return { steps, in: log('in'), out, isCut: isCut || out.length < written };
 }
 
 export function parseJson<T>(text: string, schema: z.ZodType<T>, where: string): T {
@@ -103,6 +111,7 @@ export function readBytes(file: string): Buffer {
 }
 
 /** A crash can cut the last line short. */
-function wholeLines(file: string): string[] {
-  return readBytes(file).toString().split(/\r?\n/).slice(0, -1);
+function wholeLines(file: string): { lines: string[]; isCut: boolean } {
+  const lines = readBytes(file).toString().split(/\r?\n/);
+  return { isCut: lines.pop() !== '', lines };
 }

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { InputError } from '../input/error.ts';
-import { stateFolder } from '../input/paths.ts';
+import { RECORDINGS, stateFolder } from '../input/paths.ts';
 
 /** Such as `20270102-131500-9f3a`, in UTC. */
 export function newId(started: Date): string {
@@ -36,10 +36,11 @@ export function listRecords(): { id: string; folder: string }[] {
   return [...latest.values()].sort((a, b) => a.id.slice(0, 15).localeCompare(b.id.slice(0, 15)) || a.made - b.made);
 }
 
-/** `name` is a folder, an id from `ls`, or `last`. */
+/** `name` is a folder, an id from `ls`, `last`, or `demo` for the one that ships. */
 export function findRecord(name: string): string {
   const folder =
-    [resolve(name), defaultFolder(name)].find(isRecord) ?? (name === 'last' ? listRecords().at(-1)?.folder : undefined);
+    [resolve(name), defaultFolder(name), join(RECORDINGS, name)].find(isRecord) ??
+    (name === 'last' ? listRecords().at(-1)?.folder : undefined);
   if (folder) return realpathSync(folder);
   if (name === 'last') throw new InputError('there is no record yet. Run `ptybout demo` to make one.');
   throw new InputError(

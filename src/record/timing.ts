@@ -27,9 +27,9 @@ export function parseTiming(lines: string[], file: string): Step[] {
       steps.push({ t, stream: kind === 'I' ? 'in' : 'out', length: Number(rest) });
       continue;
     }
-    const [, rows, cols] = /^SIGWINCH ROWS=(\d{1,4}) COLS=(\d{1,4})$/.exec(rest) ?? [];
+    const [, rows, cols] = /^SIGWINCH ROWS=(\d{1,3}|1000) COLS=(\d{1,3}|1000)$/.exec(rest) ?? [];
     if (rows) steps.push({ t, stream: 'size', size: { cols: Number(cols), rows: Number(rows) } });
-    const [, header, value] = /^(COLUMNS|LINES) (\d{1,4})$/.exec(rest) ?? [];
+    const [, header, value] = /^(COLUMNS|LINES) (\d{1,3}|1000)$/.exec(rest) ?? [];
     if (header) first[header === 'LINES' ? 'rows' : 'cols'] = Number(value);
   }
   return steps;

@@ -14,6 +14,10 @@ export interface Viewport {
   level: ColourLevel;
   /** Dim, and with no cursor. */
   faded?: boolean;
+  /** The line at the top, counted from the top of the scrollback, where the viewer has scrolled back. */
+  scroll?: number;
+  /** A line to show inverted. */
+  found?: number;
 }
 
 /**
@@ -22,7 +26,7 @@ export interface Viewport {
  */
 export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
   const buffer = terminal.xterm.buffer.active;
-  const top = buffer.baseY + firstRow(terminal, viewport.rows);
+  const top = viewport.scroll ?? topLine(terminal, viewport.rows);
   const cursorY =
     viewport.faded || coreOf(terminal.xterm).coreService.isCursorHidden ? -1 : buffer.baseY + buffer.cursorY;
   const cell = buffer.getNullCell();
@@ -34,7 +38,9 @@ export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
     let current = '';
     for (let x = 0; x < viewport.cols;) {
       const exists = x < terminal.xterm.cols && line?.getCell(x, cell);
-      const style = (viewport.faded ? ';2' : '') + (exists ? styleOf(cell, x === cursorX, viewport.level) : '');
+      const style =
+        (viewport.faded ? ';2' : '') +
+        (exists ? styleOf(cell, x === cursorX || top + index === viewport.found, viewport.level) : '');
       if (style !== current) row += `\x1b[0${(current = style)}m`;
       const width = exists ? cell.getWidth() : 0;
       const fits = width > 0 && x + width <= viewport.cols;
@@ -46,9 +52,9 @@ export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
   });
 }
 
-function firstRow(terminal: Terminal, rows: number): number {
-  if (rows >= terminal.xterm.rows) return 0;
-  return Math.max(0, terminal.lines().findLastIndex((line) => line !== '') + 1 - rows);
+export function topLine(terminal: Terminal, rows: number): number {
+  const hidden = rows >= terminal.xterm.rows ? 0 : terminal.lines().findLastIndex((line) => line !== '') + 1 - rows;
+  return terminal.xterm.buffer.active.baseY + Math.max(0, hidden);
 }
 
 /** Terminals disagree on the width of emoji and joined characters, so the cursor is placed anew after one. */

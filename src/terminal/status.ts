@@ -17,7 +17,12 @@ export function parseReport(data: string): { id: string; report: Report | null }
   const message = Buffer.from(fields.get('msg') ?? '', 'base64').toString();
   return {
     id,
-    report: { state, kind: fields.get('kind')?.slice(0, 32), message: message.slice(0, MAX_MESSAGE) || undefined },
+    report: {
+      state,
+      id: id.slice(0, 64) || undefined,
+      kind: fields.get('kind')?.slice(0, 32),
+      message: message.slice(0, MAX_MESSAGE) || undefined,
+    },
   };
 }
 

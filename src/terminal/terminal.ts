@@ -11,11 +11,11 @@ export class Terminal {
   /** Counts changes, so that a painter can tell when there was none. */
   revision = 0;
 
-  constructor({ cols, rows }: Size) {
+  constructor({ cols, rows }: Size, scrollback = SCROLLBACK) {
     this.xterm = new xterm.Terminal({
       cols,
       rows,
-      scrollback: SCROLLBACK,
+      scrollback,
       allowProposedApi: true,
       logLevel: 'off',
       windowOptions: { getWinSizeChars: true },
@@ -41,6 +41,31 @@ export class Terminal {
     const buffer = this.xterm.buffer.active;
     const row = (y: number) => buffer.getLine(buffer.baseY + y)?.translateToString(true) ?? '';
     return Array.from({ length: this.xterm.rows }, (_, y) => row(y).replace(/ +$/, ''));
+  }
+
+  /** The line, counted from the top of the scrollback, on which the pattern's last match on the screen ends. */
+  lineOf(pattern: RegExp): number | undefined {
+    const text = this.lines().join('\n');
+    const match = [...text.matchAll(new RegExp(pattern, `${pattern.flags}g`))].at(-1);
+    return (
+      match && this.xterm.buffer.active.baseY + text.slice(0, match.index + match[0].length).split('\n').length - 1
+    );
+  }
+
+  /** Returns a function that tells where that line is now, as old lines leave the scrollback. */
+  follow(line: number): () => number {
+    const { baseY, cursorY } = this.xterm.buffer.active;
+    const marker = this.xterm.registerMarker(line - baseY - cursorY);
+    return () => marker?.line ?? line;
+  }
+
+  /** The nearest line before or after `from` that holds the text, in any letter case. */
+  search(text: string, from: number, direction: 1 | -1): number | undefined {
+    const buffer = this.xterm.buffer.active;
+    for (let y = Math.min(from, buffer.length) + direction; y >= 0 && y < buffer.length; y += direction) {
+      if (buffer.getLine(y)?.translateToString(true).toLowerCase().includes(text.toLowerCase())) return y;
+    }
+    return undefined;
   }
 
   /** The last words at or above the cursor: what a program that waits for input has asked. */

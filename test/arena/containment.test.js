@@ -117,7 +117,7 @@ test.concurrent.each([
   await expect.poll(() => [...processesWith(marker), ...processesWith(user.tmp), ...readdirSync(user.tmp)]).toEqual([]);
   expect(existsSync(join(record.folder, 'result.json'))).toBe(signal === 'SIGINT');
   expect(record.text('a.patch').includes('+saved')).toBe(signal === 'SIGINT');
-  expect((await user.ptybout(['show', record.folder])).stdout).toContain('aborted');
+  expect((await user.ptybout(['show', record.folder])).stdout).toMatch(/aborted[^]* standing\n/);
   expect(await record.screen('a')).toContain('started');
 });
 

@@ -13,11 +13,23 @@ describe.concurrent('every wait has a deadline', () => {
     expect(battle.fighters.sleeper.end).toBe('exited');
   });
 
-  test('an agent that never gets ready voids the battle, and its last screen is shown', async () => {
+  test('an agent held up by a dialog before the bell voids the battle, and its last screen is shown', async () => {
     const user = new User();
     const scenario = user.folder({ 'instruction.md': '', 'workspace/.claude/settings.json': { permissions: 7 } });
     const { result } = await user.battle([scenario, ...user.scripted({ claude: [] })]);
-    expect(result.outcome).toBe('void');
+    expect(result).toMatchObject({
+      outcome: 'void',
+      fighters: [{ end: 'unanswered', detail: expect.stringMatching(/^dialog/) }],
+    });
     expect(result.reason).toMatch(/claude: it failed to launch.*Its screen ends: .*settings/i);
+  });
+
+  test('so does a program that never shows that it is ready for its task', async () => {
+    const user = new User();
+    const battle = await user.battle(
+      user.fighter('x', 'command = "echo Loading; sleep 99"\ntask = "typed"\nready = "Ask me"'),
+    );
+    expect(battle.result.reason).toMatch(/did not show \/Ask me\/.*Its screen ends: "Loading"/);
+    expect(battle.bytes('x.in')).toHaveLength(0);
   });
 });

@@ -1,22 +1,16 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
-import { renderToString } from 'ink';
-import { createElement } from 'react';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
-import { composeScene, Screen } from '../../components/Screen.tsx';
+import { FIRST_VIEW } from '../../components/view.ts';
+import { drawFrame } from '../../src/display/frame.ts';
 import { MODES } from '../../src/model/battle.ts';
 import { reduce } from '../../src/model/reduce.ts';
 import { judge } from '../../src/model/verdict.ts';
 import { battleOf, play } from '../support/model.js';
 
-const VIEW = { focus: 0, zoom: false, swapDrawer: false, help: false };
-
-function draw(state, window, view = VIEW) {
-  const scene = composeScene(state, state.t, view, window);
-  return { scene, rows: renderToString(createElement(Screen, scene), { columns: window.cols }).split('\n') };
-}
+const draw = (state, window, view) => drawFrame({ state, now: state.t, window, view: { ...FIRST_VIEW, ...view } });
 
 test('the frame fits any window, and its borders are where the painter expects them', () => {
   const window = fc.record({ cols: fc.integer({ min: 20, max: 220 }), rows: fc.integer({ min: 6, max: 60 }) });
@@ -25,6 +19,7 @@ test('the frame fits any window, and its borders are where the painter expects t
     zoom: fc.boolean(),
     swapDrawer: fc.boolean(),
     help: fc.boolean(),
+    bytes: fc.boolean(),
   });
   fc.assert(
     fc.property(

@@ -7,6 +7,11 @@ const at = (t, type, fields) => ({ t, type, fighter: 'a', ...fields });
 const stop = (t, background = 0) => at(t, 'turn-end', { background });
 const endAfter = (events, until, conditions) => play(battle, events, until, conditions).fighters[0].end;
 
+function statusAfter(events, until) {
+  const state = play(battle, events, until);
+  return statusOf(state, state.fighters[0]);
+}
+
 describe('finishing', () => {
   test('takes the end of the turn and two quiet seconds, and counts from the last reply', () => {
     const events = [...exchange('a', 5), stop(5.1)];
@@ -36,15 +41,13 @@ describe('finishing', () => {
   });
 
   test('quiet alone is stuck, and never finished', () => {
-    const state = play(battle, exchange('a', 5), 100);
-    expect(state.fighters[0].end).toBeNull();
-    expect(statusOf(state, state.fighters[0], 64).is).toBe('working');
-    expect(statusOf(state, state.fighters[0], 65).is).toBe('stuck');
+    expect(statusAfter(exchange('a', 5), 64)).toBe('working');
+    expect(statusAfter(exchange('a', 5), 65)).toBe('stuck');
+    expect(endAfter(exchange('a', 5), 100)).toBeNull();
   });
 
   test('a slow model is not stuck', () => {
-    const state = play(battle, exchange('a', 5).slice(0, 1), 100);
-    expect(statusOf(state, state.fighters[0], 100).is).toBe('working');
+    expect(statusAfter(exchange('a', 5).slice(0, 1), 100)).toBe('working');
   });
 
   test('the time limit ends a fighter, unless its turn was already over', () => {

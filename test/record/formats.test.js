@@ -61,11 +61,24 @@ test('the three versions of asciicast read alike', () => {
 
 test('a cast cut anywhere plays up to the cut, or is refused clearly', () => {
   fc.assert(
-    fc.property(frames, fc.nat(), (list, cut) => {
-      const [, text] = casts(list);
+    fc.property(frames, fc.nat(), fc.constantFrom(1, 2), (list, cut, version) => {
+      const text = casts(list)[version];
       const part = text.slice(0, cut % text.length);
-      if (part.includes('}')) expect(parseCast(text, 'file').out.indexOf(parseCast(part, 'file').out)).toBe(0);
+      if (part.includes(version === 1 ? '}' : '}}'))
+        expect(parseCast(text, 'file').out.indexOf(parseCast(part, 'file').out)).toBe(0);
       else expect(() => parseCast(part, 'file')).toThrow(InputError);
     }),
   );
+});
+
+test('so does one of version 1', () => {
+  const [text] = casts([
+    [1, 'one'],
+    [1, 'two'],
+    [1, 'three'],
+  ]);
+  expect(parseCast(text.slice(0, text.indexOf('three')), 'file')).toMatchObject({
+    isCut: true,
+    out: Buffer.from('onetwo'),
+  });
 });

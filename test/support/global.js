@@ -2,9 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { installMissing } from '../../src/host/packages.js';
+import { TEST_PROGRAMS } from './programs.js';
 
-/** One folder holds all that the tests make. */
-export default function setup() {
+/** Installs what the tests run. One folder holds all that they make. */
+export default async function setup() {
+  await installMissing(TEST_PROGRAMS);
   const folder = mkdtempSync(join(tmpdir(), 'ptybout-tests-'));
   chmodSync(folder, 0o755);
   process.env.PTYBOUT_TEST_FOLDER = folder;

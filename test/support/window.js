@@ -28,7 +28,7 @@ export class Window {
     return this.terminal.lines().join('\n');
   }
 
-  shows(pattern, timeout = 60_000) {
+  shows(pattern, timeout = 45_000) {
     return vi.waitFor(() => expect(this.text).toMatch(pattern), { timeout, interval: 20 });
   }
 

@@ -1,0 +1,58 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { causeOf, InputError } from '../input/error.ts';
+import { isWithin } from '../input/paths.ts';
+import { clean } from '../model/format.ts';
+import { type BattleRecord, openRecord } from '../record/reader.ts';
+import { findRecord } from '../record/store.ts';
+import { fromRecord, type Recording } from '../replay/recording.ts';
+import { printNotes } from './notes.ts';
+
+interface Options {
+  format: 'cast' | 'html' | 'md';
+  out: string;
+}
+
+export default async function exportRecord(name: string, options: Options): Promise<void> {
+  const record = openRecord(findRecord(name));
+  const recording = fromRecord(record);
+  const files = await filesOf(record, recording, options);
+  const clash = files.find(([file]) => isWithin(record.folder, file) && existsSync(file));
+  if (clash) throw new InputError(`${clash[0]} is part of the record. Give --out another place.`);
+
+  for (const [file, make] of files) {
+    const text = make();
+    try {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, text);
+    } catch (error) {
+      throw new InputError(`cannot write ${file}: ${causeOf(error)}.`);
+    }
+    console.log(clean(file));
+  }
+  printNotes(recording);
+}
+
+async function filesOf(
+  record: BattleRecord,
+  recording: Recording,
+  { format, out }: Options,
+): Promise<[string, () => string][]> {
+  if (format === 'md')
+    return import('../export/markdown.ts').then(({ toMarkdown }) => [[out, () => toMarkdown(record)]]);
+  if (format === 'html')
+    return import('../export/html.ts').then(({ toHtml }) => [[out, () => toHtml(record, recording)]]);
+
+  const [{ fighterCast }, { screenCast }] = await Promise.all([
+    import('../export/cast.ts'),
+    import('../export/screen.ts'),
+  ]);
+  const whole = /\.cast$/i.test(out) ? out : join(out, '_screen.cast');
+  const own = (fighter: string) =>
+    whole === out ? `${out.slice(0, -5)}.${fighter}.cast` : join(out, `${fighter}.cast`);
+  const casts = record.battle.fighters.map(({ name }, seat): [string, () => string] => [
+    own(name),
+    () => fighterCast(recording, seat),
+  ]);
+  return [...casts, [whole, () => screenCast(recording)]];
+}

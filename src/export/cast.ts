@@ -1,0 +1,56 @@
+import type { Size } from '../model/battle.ts';
+import { clean, toJson } from '../model/format.ts';
+import { SCRIPTED_NOTICE } from '../model/scoreboard.ts';
+import type { Recording } from '../replay/recording.ts';
+import { Reel } from '../replay/reel.ts';
+import { renderRows } from '../terminal/rows.ts';
+
+const FRAME_SECONDS = 1 / 30;
+
+export type CastEntry = [t: number, code: 'o' | 'r', data: string];
+
+/** Asciicast v2, which every player reads. All casts of one record begin and end together. */
+export function toCast({ recording, start, end }: Reel, subject: string, size: Size, entries: CastEntry[]): string {
+  const { battle } = recording;
+  const title = clean(`${subject} in ${battle.scenario.name}. ${battle.scripted ? SCRIPTED_NOTICE : ''}`);
+  const header = {
+    version: 2,
+    width: size.cols,
+    height: size.rows,
+    timestamp: Math.floor(Date.parse(battle.started) / 1000),
+    title,
+  };
+  const last: CastEntry = [end, 'o', '\x1b[0m'];
+  const lines = [...entries, last].map(([t, ...rest]) => [Number((t - start).toFixed(3)), ...rest]);
+  return [header, ...lines].map((line) => `${toJson(line)}\n`).join('');
+}
+
+/** Moves the reel through each moment at which there is something new to show, and at least every `longest` seconds. */
+export function* moments(reel: Reel, longest = Infinity): Generator<number> {
+  for (yield reel.position; reel.position < reel.end; yield reel.position) {
+    const next = Math.max(reel.neighbour(reel.position, 1), reel.position + FRAME_SECONDS);
+    reel.seek(Math.min(next, reel.position + longest));
+  }
+}
+
+/** It is drawn from the emulator's cells, so a fighter's queries and modes never reach the terminal that plays it. */
+export function fighterCast(recording: Recording, seat: number): string {
+  const reel = new Reel(recording);
+  const own = new Reel({ ...recording, events: recording.events.slice(0, 1), tapes: [recording.tapes[seat]!] });
+  const sizeNow = () => ({ cols: own.terminals[0]!.xterm.cols, rows: own.terminals[0]!.xterm.rows });
+  const first = sizeNow();
+  const entries: CastEntry[] = [];
+  let [size, shown] = [first, [] as string[]];
+  for (const t of moments(own)) {
+    const next = sizeNow();
+    if (next.cols !== size.cols || next.rows !== size.rows) {
+      entries.push([t, 'r', `${next.cols}x${next.rows}`]);
+      [size, shown] = [next, []];
+    }
+    const rows = renderRows(own.terminals[0]!, { left: 0, ...size, level: 3 });
+    const text = rows.map((row, y) => (row === shown[y] ? '' : `\x1b[${y + 1}H\x1b[2K${row.trimEnd()}`)).join('');
+    if (text) entries.push([t, 'o', text]);
+    shown = rows;
+  }
+  return toCast(reel, recording.battle.fighters[seat]!.name, first, entries);
+}
