@@ -4,7 +4,11 @@ export default defineConfig({
   // React as it ships: its development build keeps a record of every render.
   oxc: { jsx: { development: false } },
   test: {
-    include: ['test/**/*.test.js'],
+    projects: [
+      { extends: true, test: { name: 'main', include: ['test/**/*.test.js'], exclude: ['test/container/**'] } },
+      // These build images, and need root to make a user for rootless Podman.
+      { extends: true, test: { name: 'container', include: ['test/container/*.test.js'], hookTimeout: 1_800_000 } },
+    ],
     env: { NODE_ENV: 'production' },
     globalSetup: 'test/support/global.js',
     setupFiles: 'test/support/seed.js',

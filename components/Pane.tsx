@@ -76,7 +76,7 @@ function statusLabel(state: State, fighter: FighterState, now: number): string {
     );
   }
   if (state.halt) return chalk.dim('■ halted');
-  const detail = stall ? `${stall.kind} ${formatClock(now - stall.since)}` : '';
+  const detail = stall ? `${stall.kind.replace('api-slow', 'model')} ${formatClock(now - stall.since)}` : '';
   switch (status) {
     case 'waiting':
       return chalk.yellow.bold(`◆ waiting: ${detail}`);

@@ -13,7 +13,18 @@ import { ARENA_ID, AS_ARENA_USER } from './user.ts';
 import type { Venue } from './venue.ts';
 import { masks, NODE, npmLinks, systemFiles, systemPrograms } from './view.ts';
 
-const TMP_BYTES = String(2 * 2 ** 30);
+const tmpfs = (path: string) => ['--size', String(2 * 2 ** 30), '--tmpfs', path];
+/** What programs expect of an image's root. They reach no further than the arena's own files and network. */
+const ROOT_POWERS = [
+  'CHOWN',
+  'DAC_OVERRIDE',
+  'FOWNER',
+  'FSETID',
+  'SETGID',
+  'SETUID',
+  'SETFCAP',
+  'NET_BIND_SERVICE',
+].flatMap((name) => ['--cap-add', `CAP_${name}`]);
 const ENV = {
   PATH: `${NODE}/bin:${SYSTEM_PATH}:${TOOLS}/bin`,
   HOME,
@@ -41,9 +52,10 @@ export class Arena {
 
   /** Only the programs named here can enter later: their mounts are staged now. */
   static async open(venue: Venue, programs: Program[]): Promise<Arena> {
-    const mounts = [...venue.mounts, ...programs.flatMap((program) => program.mounts)];
-    const staged = [...new Set(mounts.map(({ from }) => from))];
-    const holder = start(holderCommand(staged), { stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+    const mounts = [...venue.mounts, ...venue.accounts, ...programs.flatMap((program) => program.mounts)];
+    const staged = [...new Set(mounts.flatMap(({ from, below = [] }) => [from, ...below]))];
+    const isWritable = (path: string) => mounts.some(({ from, writable }) => writable && from === path);
+    const holder = start(holderCommand(staged, isWritable), { stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
     const ended = closed(holder);
     const [info, errors] = [text(holder.stdio[3] as Readable), text(holder.stderr!)];
 
@@ -56,33 +68,41 @@ export class Arena {
 
   /** The command that takes `program` inside, as far as the gate of container/enter. */
   command(program: Program, terminal: boolean): string[] {
-    const mounts = [...this.venue.mounts, ...program.mounts];
-    const bind = ({ from, to, writable }: Mount) => [
-      writable ? '--bind' : '--ro-bind',
-      `/stage/${this.staged.indexOf(from)}`,
-      to,
-    ];
+    const root = program.mounts.find(({ to }) => to === '/');
+    const mounts = [...this.venue.mounts, ...(root ? [] : this.venue.accounts), ...program.mounts].filter(
+      (mount) => mount !== root,
+    );
+    const id = root ? '0' : '1000';
     return [
       // Without --no-fork, nsenter would miss the death of a program that was stopped.
       ...['nsenter', '--target', String(this.pid), '--user', '--mount', '--pid', '--no-fork', '--preserve-credentials'],
-      ...['bwrap', '--unshare-user', '--uid', '1000', '--gid', '1000', '--unshare-net', '--unshare-ipc'],
-      ...['--unshare-uts', '--hostname', 'arena', '--unshare-cgroup-try', '--die-with-parent'],
-      ...systemPrograms(),
-      ...systemFiles(),
-      ...['--bind', '/stage/proc', '/proc', '--dev', '/dev', '--size', TMP_BYTES, '--tmpfs', '/dev/shm'],
-      ...['--remount-ro', '/dev', '--size', TMP_BYTES, '--tmpfs', '/tmp'],
+      ...['bwrap', '--unshare-user', '--uid', id, '--gid', id, '--unshare-net', '--unshare-ipc', '--unshare-uts'],
+      ...['--hostname', 'arena', '--unshare-cgroup-try', '--die-with-parent', '--cap-drop', 'ALL'],
+      ...(root ? [...this.mount(root), ...ROOT_POWERS] : [...systemPrograms(), ...systemFiles(), ...tmpfs('/tmp')]),
+      ...['--bind', '/stage/proc', '/proc', '--dev', '/dev', ...tmpfs('/dev/shm'), '--remount-ro', '/dev'],
       // Outer folders first, or they would cover what is mounted inside them.
-      ...mounts.toSorted((a, b) => a.to.length - b.to.length).flatMap(bind),
-      ...(mounts.some(({ to }) => to.endsWith('/npm')) ? npmLinks() : []),
-      ...masks(this.venue.hidden, [{ from: '/usr', to: '/usr' }, ...this.venue.mounts]),
-      ...['--remount-ro', '/', '--chdir', WORKSPACE, '--json-status-fd', '3', '--args', '5'],
-      ...['--', '/usr/bin/setsid', ...(terminal ? ['--ctty'] : []), ENTER, program.check ?? '', ...program.argv],
+      ...mounts.toSorted((a, b) => a.to.length - b.to.length).flatMap((mount) => this.mount(mount)),
+      ...(!root && mounts.some(({ to }) => to.endsWith('/npm')) ? npmLinks() : []),
+      ...masks(this.venue.hidden, [...(root ? [] : [{ from: '/usr', to: '/usr' }]), ...this.venue.mounts]),
+      ...(root ? ['--dir', program.cwd ?? WORKSPACE] : ['--remount-ro', '/']),
+      ...['--chdir', program.cwd ?? WORKSPACE, '--json-status-fd', '3', '--args', '5'],
+      ...['--', '/usr/bin/setsid', ...(terminal ? ['-c'] : []), ENTER, program.check ?? '', ...program.argv],
     ];
+  }
+
+  private mount({ from, to, writable, below }: Mount): string[] {
+    const staged = (path: string) => `/stage/${this.staged.indexOf(path)}`;
+    if (!below) return [writable ? '--bind' : '--ro-bind', staged(from), to];
+    const sources = (layers: string[]) => layers.flatMap((layer) => ['--overlay-src', `${staged(layer)}/files`]);
+    if (!writable) return [...sources([...below, from]), '--ro-overlay', to];
+    return [...sources(below), '--overlay', `${staged(from)}/files`, `${staged(from)}/work`, to];
   }
 
   /** For descriptor 5 of `command`. The values may be secret, and anyone on the host can read a command line. */
   environment(program: Program): string {
-    const variables = Object.entries({ ...ENV, ...this.venue.env, ...program.env });
+    const { imageEnv } = program;
+    const path = imageEnv && { PATH: `${imageEnv.PATH ?? SYSTEM_PATH}:${TOOLS}/bin:${NODE}/bin` };
+    const variables = Object.entries({ ...ENV, ...imageEnv, ...path, ...this.venue.env, ...program.env });
     return ['--clearenv', ...variables.flatMap((pair) => ['--setenv', ...pair])].map((arg) => `${arg}\0`).join('');
   }
 
@@ -104,13 +124,13 @@ export class Arena {
   }
 }
 
-function holderCommand(staged: string[]): string[] {
+function holderCommand(staged: string[], isWritable: (path: string) => boolean): string[] {
   const view = [
     ...systemPrograms(),
     // The host's /proc is for bubblewrap itself, which sets a program up from outside the process table.
     ...['--ro-bind', '/etc', '/etc', '--dev-bind', '/dev', '/dev', '--bind', '/proc', '/proc', '--dir', '/tmp'],
     ...['--perms', '0755', '--dir', '/stage', '--dir', '/stage/proc'],
-    ...staged.flatMap((from, index) => ['--bind', from, `/stage/${index}`]),
+    ...staged.flatMap((from, index) => [isWritable(from) ? '--bind' : '--ro-bind', from, `/stage/${index}`]),
   ];
   const hold = [
     ...['--unshare-user', '--unshare-pid', '--as-pid-1', '--die-with-parent', '--proc', '/stage/proc'],

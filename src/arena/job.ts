@@ -1,10 +1,10 @@
 import type { Server } from 'node:net';
-import { HOME, type Mount } from '../model/arena.ts';
+import { HOME, type Mount, type Program } from '../model/arena.ts';
 import { Arena } from './arena.ts';
 import { enter } from './entrant.ts';
 import type { Venue } from './venue.ts';
 
-export interface Job {
+export interface Job extends Pick<Program, 'cwd' | 'imageEnv'> {
   script: string;
   args?: string[];
   mounts: Mount[];
@@ -24,7 +24,7 @@ export async function runJob(venue: Venue, job: Job): Promise<number | null> {
     ? []
     : [{ from: job.home ?? venue.folder(), to: HOME, writable: true }];
   const argv = ['/bin/bash', '-c', job.script, 'bash', ...(job.args ?? [])];
-  const program = { argv, mounts: [...home, ...job.mounts], env: job.env ?? {} };
+  const program = { argv, mounts: [...home, ...job.mounts], env: job.env ?? {}, cwd: job.cwd, imageEnv: job.imageEnv };
   const arena = await Arena.open(venue, [program]);
   let gateway: { close(): void } | undefined;
   let calledOff = false;

@@ -1,7 +1,10 @@
 import { chownSync, closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { ReadStream } from 'node:tty';
+import { ownPtyFolder } from '../input/paths.ts';
 import type { Size } from '../model/battle.ts';
+import { SandboxError } from './failure.ts';
+import { attempt } from './proc.ts';
 import { ARENA_ID } from './user.ts';
 
 /** Not public API, so node-pty is pinned. Its own `spawn` loses the end of a quick program's output. */
@@ -20,11 +23,24 @@ export interface PtyListener {
   input: (bytes: Buffer) => void;
 }
 
+/** Loaded only when a PTY is wanted, so that all other commands work where it is not built. */
+function loadNative(): Native {
+  const load = (name: string) =>
+    attempt(() => (createRequire(import.meta.url)(name) as { native: Native }).native, undefined);
+  const native = load('node-pty') ?? load(ownPtyFolder());
+  if (!native) throw new SandboxError('node-pty is not built');
+  return native;
+}
+
+export function hasNativePty(): boolean {
+  return attempt(() => Boolean(loadNative()), false);
+}
+
 export class Pty {
   /** Held open until `close`, because the kernel may discard unread output when the last slave closes. */
   readonly slave: number;
   readonly path: string;
-  private readonly native = (createRequire(import.meta.url)('node-pty') as { native: Native }).native;
+  private readonly native = loadNative();
   private readonly master: number;
   private readonly reader: ReadStream;
   private pending: Buffer[] = [];

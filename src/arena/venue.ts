@@ -27,12 +27,14 @@ const TOOL_FILES = ['enter', 'hook', 'patch', 'grade.mjs', 'bin/untrusted'];
 const GIVE = ARENA_ID === undefined ? '' : `chown -hR ${ARENA_ID}:${ARENA_ID} "$2"`;
 
 // It waits for the monitor's end of the pipe to close, so it also cleans up after a monitor that was killed.
-// The second try is for fighters that were still dying, and for folders that one of them made unreadable.
-const SWEEPER = 'read -r _; rm -rf "$0" 2>/dev/null || { sleep .3; chmod -R u+rwx "$0"; rm -rf "$0"; }';
+// The pause is for fighters that are still dying then, and the second try for folders that were made unreadable.
+const SWEEPER = 'read -r _ || sleep .3; rm -rf "$0" || { chmod -R u+rwx "$0"; rm -rf "$0"; }';
 
 /** What all the arenas of one battle share: a scratch folder, and the mounts that each of them gets. */
 export class Venue {
   readonly mounts: Mount[];
+  /** An image has its own. */
+  readonly accounts: Mount[];
   readonly env: Record<string, string>;
   readonly hidden: string[];
   private readonly scratch = makeScratch();
@@ -48,15 +50,12 @@ export class Venue {
 
     const etc = this.folder(ETC_FILES);
     const tools = Object.fromEntries(TOOL_FILES.map((name) => [name, readFileSync(join(CONTAINER, name), 'utf8')]));
-    this.mounts = [
-      ...Object.keys(ETC_FILES).map((name) => ({ from: join(etc, name), to: `/etc/${name}` })),
-      { from: this.folder(tools), to: TOOLS },
-      ...nodeMounts(),
-      ...options.mounts,
-    ];
+    const inEtc = (name: string) => ({ from: join(etc, name), to: `/etc/${name}` });
+    this.accounts = ['passwd', 'group'].map(inEtc);
+    this.mounts = [inEtc('hosts'), { from: this.folder(tools), to: TOOLS }, ...nodeMounts(), ...options.mounts];
   }
 
-  /** A new folder that belongs to the arenas' user, with these files in it. */
+  /** A new folder that belongs to the arenas' user, with these files in it. A name that ends in / is a folder. */
   folder(files: Record<string, string | Buffer> = {}): string {
     const folder = this.newPath();
     makeOwned(folder);
@@ -64,6 +63,7 @@ export class Venue {
       const file = join(folder, name);
       let parent = folder;
       for (const part of name.split('/').slice(0, -1)) makeOwned((parent = join(parent, part)));
+      if (name.endsWith('/')) continue;
       writeFileSync(file, content);
       chmodSync(file, /^(#!|\x7fELF)/.test(content.slice(0, 4).toString()) ? 0o755 : 0o644);
       own(file);
@@ -94,7 +94,7 @@ export class Venue {
   }
 
   async close(): Promise<void> {
-    this.sweeper.stdin?.end();
+    this.sweeper.stdin?.on('error', () => {}).end('\n');
     await this.swept;
   }
 
@@ -116,6 +116,7 @@ function makeScratch(): string {
 
 function makeOwned(folder: string): void {
   mkdirSync(folder, { recursive: true });
+  chmodSync(folder, 0o755);
   own(folder);
 }
 

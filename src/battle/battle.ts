@@ -109,11 +109,12 @@ export class LiveBattle {
   private noteStart(): void {
     const { start } = this.ground;
     if (start.setupLog !== null) this.journal.record?.append('setup.log', start.setupLog);
-    const text = briefingWarning(
+    const briefing = briefingWarning(
       this.plan.fighters.flatMap(({ agent }) => agent ?? []),
       readTop(start),
     );
-    if (text) this.journal.emit({ type: 'warning', text });
+    const warnings = [...this.plan.warnings, ...(start.root?.warnings ?? []), ...(briefing ? [briefing] : [])];
+    for (const text of warnings) this.journal.emit({ type: 'warning', text });
   }
 
   /** A fault of the machine's, or of ours, is nobody's loss. */

@@ -12,6 +12,7 @@ import { describeTermios } from '../model/format.ts';
 import type { FighterState } from '../model/state.ts';
 import type { Verifier } from '../scenario/scenario.ts';
 import { watchStatus } from '../terminal/status.ts';
+import type { Work } from '../workspace/root.ts';
 import { Commands } from './commands.ts';
 import type { Journal } from './journal.ts';
 import { Line } from './line.ts';
@@ -33,7 +34,7 @@ export class Corner {
 
   constructor(
     readonly fighter: PlannedFighter,
-    readonly workspace: string,
+    readonly work: Work,
     /** Its tests are already in the venue. */
     readonly verifier: Verifier | null,
     readonly program: Program,

@@ -7,6 +7,7 @@ import type { Size } from '../model/battle.ts';
 import { reserveFolder } from '../record/folder.ts';
 import { assignmentFor, type Verifier } from '../scenario/scenario.ts';
 import { Overwrites } from '../workspace/overwrites.ts';
+import type { Work } from '../workspace/root.ts';
 import { importScripts } from '../workspace/scripts.ts';
 import { layStart, type Start } from '../workspace/start.ts';
 import { bystanderProgram } from './bystanders.ts';
@@ -33,7 +34,7 @@ export class Ground {
   ) {
     const { mounts, env, hosts, folder, scenario } = plan;
     const hidden = [folder, scenario.folder, scenario.overlay, scenario.repo?.path].flatMap((path) => path ?? []);
-    this.venue = new Venue({ mounts, env: { ...hosts.environment, ...env }, hidden });
+    this.venue = new Venue({ mounts, env: { ...hosts.environment, ...scenario.env.all, ...env }, hidden });
     this.releases.push(() => this.venue.close());
   }
 
@@ -45,23 +46,15 @@ export class Ground {
     const start = (this.start = await layStart(venue, scenario, { hosts: plan.hosts, copies, signal }));
     if (scenario.overlay) this.overlay = await venue.import(scenario.overlay, 'follow');
     const shared = scenario.mode === 'shared' ? await start.copy() : undefined;
-    if (shared) this.overwrites = new Overwrites(start.workspace, shared, journal.emit);
+    if (shared) this.overwrites = new Overwrites(start.workspace, shared.workspace, journal.emit);
     this.releases.push(() => this.overwrites?.close());
     const common = await this.importTests(scenario.verifier);
 
     this.corners = await all(
       plan.fighters.map(async (fighter, seat) => {
-        const workspace = shared ?? (await start.copy());
+        const work = shared ?? (await start.copy());
         const verifier = scenario.seats[seat] ? await this.importTests(assignmentFor(scenario, seat).verifier) : common;
-        const corner = new Corner(
-          fighter,
-          workspace,
-          verifier,
-          await this.programFor(seat, workspace),
-          journal,
-          plan,
-          size,
-        );
+        const corner = new Corner(fighter, work, verifier, await this.programFor(seat, work), journal, plan, size);
         this.releases.push(() => corner.stop());
         return corner;
       }),
@@ -76,7 +69,7 @@ export class Ground {
     for (const release of this.releases.splice(0).reverse()) await release();
   }
 
-  private async programFor(seat: number, workspace: string): Promise<Program> {
+  private async programFor(seat: number, work: Work): Promise<Program> {
     const { fighters, scenario, term } = this.plan;
     const fighter = fighters[seat]!;
     const { task, solution } = assignmentFor(scenario, seat);
@@ -86,7 +79,7 @@ export class Ground {
       .join('');
     const program = await furnish(this.venue, this.start, fighter, {
       task,
-      workspace,
+      work,
       files: { '/battle/fighters': roster },
     });
     if (fighter.kind === 'oracle' && solution)
@@ -97,7 +90,7 @@ export class Ground {
       BATTLE_MODE: scenario.mode,
       BATTLE_FIGHTER: fighter.name,
     };
-    return { ...program, env: { ...env, ...program.env } };
+    return { ...program, env: { ...env, ...program.env, ...(fighter.kind === 'oracle' && scenario.env.solution) } };
   }
 
   private async importTests(verifier: Verifier | null): Promise<Verifier | null> {

@@ -1,9 +1,11 @@
-import { FULL_SCORE } from '../model/verdict.ts';
+import { LaunchError, SandboxError } from '../arena/failure.ts';
+import { allowingFix, FULL_SCORE, REFUSED_VERIFIER } from '../model/verdict.ts';
 import { type Trial, verify } from '../referee/verify.ts';
 import type { Verifier } from '../scenario/scenario.ts';
 import { copyWork } from '../workspace/copy.ts';
 import { takePatch, takeStartPatch } from '../workspace/patch.ts';
 import { undoTampering } from '../workspace/protect.ts';
+import { placeOf, withLayer, type Work } from '../workspace/root.ts';
 import { homeFrom } from '../workspace/start.ts';
 import type { Corner } from './corner.ts';
 import type { Ground } from './ground.ts';
@@ -28,7 +30,11 @@ export class Judging {
       if (verifier) await this.verify(verifier, who, await start.copy());
     }
     const isAtStake = scenario.repo || fighters.some(({ api, scripted }) => api && !scripted);
-    if (isAtStake && (this.journal.state.baseline?.outcome?.score ?? 0) >= FULL_SCORE) {
+    const { score, needs } = this.journal.state.baseline?.outcome ?? {};
+    if (isAtStake && needs && !score && scenario.verifier && 'tests' in scenario.verifier) {
+      this.journal.emit({ type: 'void', cause: REFUSED_VERIFIER, fix: allowingFix(needs) });
+    }
+    if (isAtStake && (score ?? 0) >= FULL_SCORE) {
       const cause = 'the verifier gives the untouched workspace a full score, so it cannot tell fighters apart';
       this.journal.emit({
         type: 'void',
@@ -38,13 +44,24 @@ export class Judging {
     }
   }
 
-  async work({ name, workspace, verifier }: Corner): Promise<void> {
+  async work({ name, work, verifier }: Corner): Promise<void> {
     const { venue, start } = this.ground;
-    await this.keepPatch(name, (write) => takePatch(venue, start, workspace, write));
+    await this.keepPatch(name, (write) => takePatch(venue, start, work, write));
     if (!verifier || this.journal.state.halt) return;
     // Once its patch is taken, nobody else needs a fighter's own workspace, so only a shared one is copied.
-    const copy = this.plan.scenario.mode === 'shared' ? await copyWork(venue, workspace) : workspace;
-    await this.verify(verifier, { subject: name }, copy);
+    const workspace = this.plan.scenario.mode === 'shared' ? await copyWork(venue, work.workspace) : work.workspace;
+    await this.verify(verifier, { subject: name }, withLayer(venue, start.root, { ...work, workspace })).catch(
+      (error) => {
+        // In an image, a fighter can break the very programs that start an arena. That is its loss, and no void.
+        if (!start.root || !(error instanceof SandboxError || error instanceof LaunchError)) throw error;
+        this.journal.emit({
+          type: 'score',
+          subject: name,
+          score: null,
+          problem: 'it could not start in what the fighter left',
+        });
+      },
+    );
   }
 
   /** `take` needs the work that was not committed, since the fighters' patches build on it. */
@@ -64,7 +81,7 @@ export class Judging {
     if (problem) this.journal.emit({ type: 'warning', text: `${name}: ${problem}` });
   }
 
-  private async verify(verifier: Verifier, who: Trial['who'], workspace: string): Promise<void> {
+  private async verify(verifier: Verifier, who: Trial['who'], work: Work): Promise<void> {
     const { journal, signal } = this;
     const { venue, start, overlay } = this.ground;
     const { scenario, hosts } = this.plan;
@@ -73,12 +90,7 @@ export class Judging {
     const home = await homeFrom(venue, start);
 
     journal.emit({ type: 'verify', ...who });
-    const { touched, problem } = await undoTampering(
-      venue,
-      { scenario, start, overlay, hosts, signal },
-      workspace,
-      home,
-    );
+    const { touched, problem } = await undoTampering(venue, { scenario, start, overlay, hosts, signal }, work, home);
     if (signal.aborted) return;
     if (touched.length > 0 && who.subject)
       journal.emit({ type: 'restored', fighter: who.subject, files: touched.slice(0, 100) });
@@ -86,12 +98,13 @@ export class Judging {
     if (problem) return journal.emit({ type: 'score', ...who, score: null, problem: problem.split('\n')[0] });
 
     // A gateway takes as long to open as a whole arena, and a bare command with no files has no use for one.
-    const needsHosts = hosts.allowed.length > 0 || scenario.folder !== null || scenario.repo !== null;
+    const needsHosts = hosts.allowed.length > 0 || Boolean(scenario.folder ?? scenario.repo ?? scenario.image);
     const seconds = scenario.verifierSeconds;
     await verify(venue, {
       verifier,
       who,
-      workspace,
+      place: placeOf(start.root, work),
+      env: scenario.env.verifier,
       home,
       hosts: needsHosts ? hosts : undefined,
       seconds,

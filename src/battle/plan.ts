@@ -34,6 +34,8 @@ export interface Plan extends Conditions {
   budget: Budget | null;
   price: Pricer;
   review: boolean;
+  /** What the scenario asks for and does not get. */
+  warnings: string[];
   approve: 'ask' | 'yes' | 'no';
   term: string;
   mutedQueries: string[];

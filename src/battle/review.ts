@@ -22,10 +22,10 @@ export async function reviewPatches(plan: Plan, ground: Ground, journal: Journal
     if (!agent || !reviewUpstream) return;
     const { venue, start } = ground;
     const files = { '/battle/change.patch': patch };
-    const { mounts, env } = await furnish(venue, start, reviewer, {
+    const program = await furnish(venue, start, reviewer, {
       task,
       files,
-      workspace: await start.copy(),
+      work: await start.copy(),
     });
     const over = new AbortController();
     let [text, usage] = [null as string | null, NO_USAGE];
@@ -41,8 +41,7 @@ export async function reviewPatches(plan: Plan, ground: Ground, journal: Journal
     await runJob(venue, {
       script: '"$@"',
       args: agent.headless,
-      mounts,
-      env,
+      ...program,
       seconds: SECONDS,
       signal: AbortSignal.any([signal, over.signal]),
       async serve(listener) {

@@ -9,7 +9,7 @@ import { assertVacant } from '../record/folder.ts';
 import { hasTerminal } from './exit.ts';
 import { parseEnv, parseMount } from './grants.ts';
 import { assertPriced, connect } from './models.ts';
-import { checkMatch, scenarioOf } from './scenario-options.ts';
+import { checkMatch, scenarioOf, unmetWishes } from './scenario-options.ts';
 
 const DEFAULT_MEMORY = 8 * 2 ** 30;
 
@@ -19,6 +19,7 @@ export interface RunOptions {
   prompt?: string;
   promptFile?: string;
   repo?: string;
+  image?: string;
   setup?: string;
   verify?: string;
   tests?: string;
@@ -46,7 +47,8 @@ export interface RunOptions {
 
 /** Checks all that the user gave, before anything is installed, started or written. */
 export async function planBattle(name: string | undefined, options: RunOptions): Promise<Plan> {
-  const scenario = scenarioOf(name, options);
+  const env = Object.fromEntries((options.env ?? []).map(parseEnv));
+  const scenario = scenarioOf(name, options, env);
   const roster = parseRoster(options.fighter ?? DEFAULT_SPECS);
   checkMatch(scenario, roster, options);
   const started = new Date();
@@ -63,7 +65,8 @@ export async function planBattle(name: string | undefined, options: RunOptions):
     scenario,
     size: options.size,
     mounts: (options.mount ?? []).map((text) => parseMount(text, scenario)),
-    env: Object.fromEntries((options.env ?? []).map(parseEnv)),
+    env,
+    warnings: unmetWishes(scenario, options),
     hosts: new Hosts(options.allowHost ?? []),
     fighters,
     budget: options.budget ?? null,
@@ -73,7 +76,7 @@ export async function planBattle(name: string | undefined, options: RunOptions):
     term: options.term ?? 'xterm-256color',
     mutedQueries: options.answer ?? [],
     traced: options.trace ?? true,
-    memoryLimit: options.memory ?? DEFAULT_MEMORY,
+    memoryLimit: options.memory ?? scenario.memoryBytes ?? DEFAULT_MEMORY,
     watched: !options.json && !options.plain && hasTerminal(),
   };
 }

@@ -63,6 +63,7 @@ withOutputOptions(
     .addOption(new Option('--prompt <TEXT>', 'the task').conflicts('promptFile'))
     .option('--prompt-file <FILE>', 'the task, from a file')
     .option('--repo <DIR>', 'start from a private copy of this repository, as it stands')
+    .option('--image <NAME>', "make this image's file system each fighter's root")
     .option('--setup <COMMAND>', 'run once in an arena; all fighters start from its result')
     .option('--verify <COMMAND>', 'the verifier: exit 0 scores 1, and anything else 0')
     .option('--mode <MODE>', "race, duel or shared, in place of the scenario's", oneOf(MODES))
@@ -148,6 +149,21 @@ program
   .action(lazy(() => import('./export.ts')));
 
 program
+  .command('doctor')
+  .description('try the sandbox, tracing, the engine, the agents, the keys and the terminal')
+  .action(lazy(() => import('./doctor.ts')));
+
+program
   .command('setup')
   .description('install the system packages and agents that are missing')
   .action(lazy(() => import('./setup.ts')));
+
+export class WantsContainer extends Error {}
+
+for (const command of program.commands.filter((each) =>
+  /^(demo|run|check|drill|series|worker|doctor)$/.test(each.name()),
+)) {
+  command.option('--container', "run in ptybout's own image, with Docker or Podman").hook('preAction', () => {
+    if (command.opts().container) throw new WantsContainer();
+  });
+}

@@ -1,14 +1,13 @@
 import { LiveBattle } from '../battle/battle.ts';
 import type { Plan } from '../battle/plan.ts';
 import { installAgents } from '../host/agents.ts';
-import { ARENA_PROGRAMS, missingPackages } from '../host/packages.js';
-import { InputError } from '../input/error.ts';
 import { clean, toJson } from '../model/format.ts';
 import type { Result } from '../model/result.ts';
 import { remember } from '../record/store.ts';
 import { EXIT, interruption } from './exit.ts';
 import { printEvent } from './plain.ts';
 import { planBattle, type RunOptions } from './plan.ts';
+import { requireSandbox } from './sandbox.ts';
 import { summary } from './summary.ts';
 
 export default async function run(scenario: string | undefined, options: RunOptions): Promise<void> {
@@ -27,14 +26,6 @@ export async function playBattle(scenario: string | undefined, options: RunOptio
   const { setup } = plan.scenario;
   if (setup !== null) console.error(`setting up: ${clean(setup)}`);
   return { result: await play(plan, interrupt, !plan.watched && !options.json), folder: plan.folder };
-}
-
-function requireSandbox(): void {
-  if (process.platform !== 'linux')
-    throw new InputError('no usable sandbox: arenas need Linux. Run ptybout in a Linux machine or VM.');
-  const missing = missingPackages(ARENA_PROGRAMS).join(', ');
-  if (missing)
-    throw new InputError(`no usable sandbox: this machine lacks ${missing}. Run \`ptybout setup\` to install it.`);
 }
 
 async function play(plan: Plan, interrupt: AbortController, plain: boolean): Promise<Result> {

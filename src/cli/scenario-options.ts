@@ -10,7 +10,7 @@ import { assignmentFor, BLANK_SCENARIO, loadScenario, type Scenario } from '../s
 import type { RunOptions } from './plan.ts';
 
 /** The named scenario, or a blank one, with what the options change in it. */
-export function scenarioOf(name: string | undefined, options: RunOptions): Scenario {
+export function scenarioOf(name: string | undefined, options: RunOptions, env: Record<string, string>): Scenario {
   const base = name === undefined ? BLANK_SCENARIO : loadScenario(name);
   if (options.verify?.trim() === '') throw new InputError('--verify is empty. Give it a command, such as "npm test".');
   const mode = options.mode ?? base.mode;
@@ -27,6 +27,12 @@ export function scenarioOf(name: string | undefined, options: RunOptions): Scena
     task: options.prompt ?? (options.promptFile === undefined ? base.task : readText(options.promptFile)),
     workspace: repo ? null : base.workspace,
     repo,
+    image: options.image ? { name: options.image } : base.image,
+    env: {
+      all: fill(base.env.all, env),
+      verifier: fill(base.env.verifier, env),
+      solution: fill(base.env.solution, env),
+    },
     setup: options.setup ?? null,
     verifier: mode === 'duel' ? null : verifier,
     overlay,
@@ -34,6 +40,32 @@ export function scenarioOf(name: string | undefined, options: RunOptions): Scena
     unprotect: (options.unprotect ?? []).map(asPattern),
     timeLimit: options.time ?? base.timeLimit,
   };
+}
+
+/** A task may ask for a variable as `${NAME}` or `${NAME:-default}`. It gets only what the user gives with --env. */
+function fill(variables: Record<string, string>, given: Record<string, string>): Record<string, string> {
+  const valueOf = (_: string, name: string, fallback?: string) => {
+    const value = given[name] ?? fallback;
+    if (value === undefined)
+      throw new InputError(
+        `this scenario needs ${name}, and gets none of your variables unasked. Give it with --env ${name}=VALUE.`,
+      );
+    return value;
+  };
+  return Object.fromEntries(
+    Object.entries(variables).map(([name, value]) => [name, value.replace(/\$\{(\w+)(?::-([^}]*))?\}/g, valueOf)]),
+  );
+}
+
+export function unmetWishes({ network, wantedHosts, cpus }: Scenario, { allowHost = [] }: RunOptions): string[] {
+  const missing = wantedHosts.filter((host) => !allowHost.includes(host)).map((host) => `--allow-host ${host}`);
+  return [
+    ...(network === 'public' && allowHost.length === 0
+      ? ['The task asks for the internet, and had none: name its hosts with --allow-host.']
+      : []),
+    ...(missing.length > 0 ? [`The task asks for hosts that it was not given: ${missing.join(' ')}`] : []),
+    ...(cpus ? [`The task's limit of ${plural(cpus, 'CPU')} was not enforced: fighters share the machine's.`] : []),
+  ];
 }
 
 /** People write `./test` where .gitignore's syntax has `/test`. */
@@ -75,6 +107,20 @@ export function checkMatch(scenario: Scenario, roster: NamedFighter[], options: 
   refuseIf(
     seats[0] && seats.length !== roster.length,
     `${name} has ${plural(seats.length, 'seat')}. Give it as many fighters.`,
+  );
+  refuseIf(options.image?.startsWith('-'), `--image ${options.image}: this is not an image's name.`);
+  refuseIf(
+    scenario.network === 'no-network' && options.allowHost,
+    `${name} is to run with no network, as its task.toml says. Leave out --allow-host.`,
+  );
+  const isAllImage = scenario.image && !scenario.repo && !scenario.workspace;
+  refuseIf(
+    isAllImage && mode === 'shared',
+    'fighters cannot share an image. --mode shared needs a workspace folder, or --repo.',
+  );
+  refuseIf(
+    isAllImage && (options.tests ?? options.protect),
+    '--tests and --protect need a workspace folder, or --repo.',
   );
   refuseIf(options.tests && !scenario.verifier, '--tests needs a verifier to run them. Add --verify.');
   refuseIf(options.review && mode !== 'race', '--review is for a race, where each fighter has a change of its own.');

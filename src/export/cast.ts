@@ -3,7 +3,7 @@ import { clean, toJson } from '../model/format.ts';
 import { SCRIPTED_NOTICE } from '../model/scoreboard.ts';
 import type { Recording } from '../replay/recording.ts';
 import { Reel } from '../replay/reel.ts';
-import { renderRows } from '../terminal/rows.ts';
+import { renderCursor, renderRows } from '../terminal/rows.ts';
 
 const FRAME_SECONDS = 1 / 30;
 
@@ -20,7 +20,7 @@ export function toCast({ recording, start, end }: Reel, subject: string, size: S
     timestamp: Math.floor(Date.parse(battle.started) / 1000),
     title,
   };
-  const last: CastEntry = [end, 'o', '\x1b[0m'];
+  const last: CastEntry = [end, 'o', '\x1b[0m\x1b[?25h'];
   const lines = [...entries, last].map(([t, ...rest]) => [Number((t - start).toFixed(3)), ...rest]);
   return [header, ...lines].map((line) => `${toJson(line)}\n`).join('');
 }
@@ -40,17 +40,18 @@ export function fighterCast(recording: Recording, seat: number): string {
   const sizeNow = () => ({ cols: own.terminals[0]!.xterm.cols, rows: own.terminals[0]!.xterm.rows });
   const first = sizeNow();
   const entries: CastEntry[] = [];
-  let [size, shown] = [first, [] as string[]];
+  let [size, shown, shownCursor] = [first, [] as string[], ''];
   for (const t of moments(own)) {
     const next = sizeNow();
     if (next.cols !== size.cols || next.rows !== size.rows) {
       entries.push([t, 'r', `${next.cols}x${next.rows}`]);
       [size, shown] = [next, []];
     }
-    const rows = renderRows(own.terminals[0]!, { left: 0, ...size, level: 3 });
+    const rows = renderRows(own.terminals[0]!, { left: 0, ...size, level: 3, noCursor: true });
     const text = rows.map((row, y) => (row === shown[y] ? '' : `\x1b[${y + 1}H\x1b[2K${row.trimEnd()}`)).join('');
-    if (text) entries.push([t, 'o', text]);
-    shown = rows;
+    const cursor = renderCursor(own.terminals[0]!);
+    if (text || cursor !== shownCursor) entries.push([t, 'o', text + cursor]);
+    [shown, shownCursor] = [rows, cursor];
   }
   return toCast(reel, recording.battle.fighters[seat]!.name, first, entries);
 }

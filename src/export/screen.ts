@@ -19,7 +19,7 @@ export function screenCast(recording: Recording): string {
     sizes.reduce((a, b) => ({ cols: Math.max(a.cols, b.cols), rows: Math.max(a.rows, b.rows) })),
   );
   const painter = new Painter(3);
-  const entries: CastEntry[] = [];
+  const entries: CastEntry[] = [[reel.start, 'o', '\x1b[?25l']];
   let frame = drawFrame({ state: reel.state, now: reel.position, window, hasKeys: false });
   for (const now of moments(reel, FRAME_SECONDS)) {
     const { state } = reel;

@@ -63,6 +63,11 @@ export function claude(choices: AgentChoices & z.infer<typeof claudeKeys>): Figh
       readHook: (payload) => readHook(payload, true),
       headless: [...command, '--permission-mode=bypassPermissions', '--print', openingPrompt()],
       instructions: { file: 'CLAUDE.md', pointAt: (file) => ({ [`${MANAGED}/CLAUDE.md`]: `@${WORKSPACE}/${file}\n` }) },
+      inImage: (cwd) => ({
+        // Unless it is told that it is in a sandbox, it refuses to bypass permissions as root.
+        env: { CLAUDE_CONFIG_DIR: CONFIG, IS_SANDBOX: '1' },
+        files: { [`${CONFIG}/.claude.json`]: stateFile(cwd, !choices.first_run) },
+      }),
       hidesRivals: settings.sandbox?.enabled ? 'sandbox.enabled' : undefined,
     },
     program: {
@@ -82,20 +87,24 @@ export function claude(choices: AgentChoices & z.infer<typeof claudeKeys>): Figh
   };
 }
 
+function stateFile(cwd: string, isTrusted: boolean): string {
+  return JSON.stringify({
+    hasCompletedOnboarding: true,
+    theme: 'auto',
+    projects: {
+      [cwd]: {
+        hasTrustDialogAccepted: isTrusted,
+        hasClaudeMdExternalIncludesApproved: true,
+        hasClaudeMdExternalIncludesWarningShown: true,
+      },
+    },
+  });
+}
+
 function arenaFiles(isTrusted: boolean): Files {
   const hook = { type: 'http', url: `${GATEWAY}/hook`, timeout: 5 };
   return {
-    [`${HOME}/.claude.json`]: JSON.stringify({
-      hasCompletedOnboarding: true,
-      theme: 'auto',
-      projects: {
-        [WORKSPACE]: {
-          hasTrustDialogAccepted: isTrusted,
-          hasClaudeMdExternalIncludesApproved: true,
-          hasClaudeMdExternalIncludesWarningShown: true,
-        },
-      },
-    }),
+    [`${HOME}/.claude.json`]: stateFile(WORKSPACE, isTrusted),
     [`${MANAGED}/managed-settings.json`]: JSON.stringify({
       skipDangerousModePermissionPrompt: true,
       enableAllProjectMcpServers: true,

@@ -54,7 +54,8 @@ type Config = z.infer<typeof ownConfig>;
 export function codex(choices: AgentChoices & z.infer<typeof codexKeys>): Fighter {
   const { binary, effort, version = VERSION } = choices;
   const { config: own, files } = readOwn(choices.settings);
-  const config: Config = { ...own, projects: choices.first_run ? {} : { [WORKSPACE]: { trust_level: 'trusted' } } };
+  const trusting = (folder: string) => (choices.first_run ? {} : { [folder]: { trust_level: 'trusted' } });
+  const config: Config = { ...own, projects: trusting(WORKSPACE) };
   const model = choices.model ?? config.model;
   const sandbox = choices.sandbox ?? config.sandbox_mode ?? NO_SANDBOX;
   const approval = choices.approval ?? config.approval_policy ?? 'never';
@@ -85,6 +86,7 @@ export function codex(choices: AgentChoices & z.infer<typeof codexKeys>): Fighte
         file: 'AGENTS.md',
         pointAt: (file) => configFile({ ...config, project_doc_fallback_filenames: [file] }),
       },
+      inImage: (cwd) => ({ env: { CODEX_HOME: CONFIG }, files: configFile({ ...config, projects: trusting(cwd) }) }),
       hidesRivals: sandbox === NO_SANDBOX ? undefined : `sandbox = "${sandbox}"`,
     },
     program: {

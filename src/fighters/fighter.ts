@@ -36,6 +36,8 @@ export interface Agent {
   headless: string[];
   /** The project instructions that it reads, and the files that point it at others. */
   instructions: { file: string; pointAt: (file: string) => Files };
+  /** What it needs as root of an image, whose home and working folder are not the usual ones. */
+  inImage: (cwd: string) => { env: Record<string, string>; files: Files };
   /** The setting of its own that would hide a rival's processes from it. */
   hidesRivals?: string;
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
 import type { AgentPackage } from '../model/arena.ts';
@@ -17,20 +17,31 @@ export async function installAgents(packages: AgentPackage[], signal: AbortSigna
 }
 
 /** The folder appears whole or not at all, so an interrupted install, or two at once, do no harm. */
-async function install({ title, name, version, folder, bytes }: AgentPackage, signal: AbortSignal): Promise<void> {
+async function install(
+  { title, name, version, folder, bytes, compiles }: AgentPackage,
+  signal: AbortSignal,
+): Promise<void> {
   const { execa } = await import('execa');
   mkdirSync(dirname(folder), { recursive: true });
   const staging = mkdtempSync(`${folder}.part-`);
   const endProgress = showProgress(`installing ${title}`, () => sizeOf(staging) / bytes);
   try {
-    const flags = ['--ignore-scripts', '--no-save', '--no-audit', '--no-fund', '--no-bin-links', '--loglevel=error'];
+    writeFileSync(join(staging, 'package.json'), JSON.stringify({ allowScripts: { [name]: compiles === true } }));
+    const flags = [
+      `--ignore-scripts=${!compiles}`,
+      '--no-save',
+      '--no-audit',
+      '--no-fund',
+      '--no-bin-links',
+      '--loglevel=error',
+    ];
     await execa(
       'npm',
       [
         'install',
         ...flags,
         '--global=false',
-        '--install-strategy=shallow',
+        `--install-strategy=${compiles ? 'nested' : 'shallow'}`,
         `--prefix=${staging}`,
         `${name}@${version}`,
       ],

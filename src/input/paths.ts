@@ -3,7 +3,7 @@ import { isAbsolute, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** This module runs from src/input/ in tests, and from the bundle in dist/ otherwise. */
-const ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../..' : '..', import.meta.url));
+export const ROOT = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? '../..' : '..', import.meta.url));
 
 export const PROMPTS = join(ROOT, 'prompts');
 export const CONTAINER = join(ROOT, 'container');
@@ -12,6 +12,8 @@ export const BUILT = join(ROOT, 'dist');
 
 export const configFolder = () => xdgFolder('XDG_CONFIG_HOME', '.config');
 export const cacheFolder = () => xdgFolder('XDG_CACHE_HOME', '.cache');
+/** Where `ptybout setup` builds node-pty, if npm did not. */
+export const ownPtyFolder = () => join(cacheFolder(), `node-pty-${process.arch}`);
 export const stateFolder = () => xdgFolder('XDG_STATE_HOME', '.local/state');
 
 /** The XDG specification says to ignore a relative path. */

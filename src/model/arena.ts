@@ -13,6 +13,8 @@ export interface Mount {
   from: string;
   to: string;
   writable?: boolean;
+  /** Makes `from` a layer over these, the lowest first. A layer holds its files in `files`, beside an empty `work`. */
+  below?: string[];
 }
 
 /** A program to run in an arena, and all that it gets beyond the system's own programs. */
@@ -20,6 +22,10 @@ export interface Program {
   argv: string[];
   mounts: Mount[];
   env: Record<string, string>;
+  /** The default is the workspace. */
+  cwd?: string;
+  /** The variables of the image that is mounted at `/`, if one is. All others come before them. */
+  imageEnv?: Record<string, string>;
   /** A shell command that must succeed in the arena first. What it prints is the reason for not starting. */
   check?: string;
 }
@@ -35,4 +41,15 @@ export interface AgentPackage {
   folder: string;
   /** About this large when unpacked. Only the progress bar depends on it. */
   bytes: number;
+  /** Its install script runs, which no agent's does. */
+  compiles?: boolean;
 }
+
+/** An image to pull, to build, or either. */
+export interface ImageSource {
+  name?: string;
+  build?: { file: string; folder: string; hash: string; seconds: number };
+}
+
+/** Where a program works. */
+export type Place = Pick<Program, 'mounts' | 'cwd' | 'imageEnv'>;

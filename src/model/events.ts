@@ -93,7 +93,13 @@ const fighterEvents = [
 const verifierEvents = [
   event('verify', { ...trial }),
   event('checks', { ...trial, ...checksSchema.shape, line: z.string() }),
-  event('score', { ...trial, score: z.number().nullable(), problem: z.string().optional() }),
+  /** `needs` are the hosts that the verifier was refused. */
+  event('score', {
+    ...trial,
+    score: z.number().nullable(),
+    problem: z.string().optional(),
+    needs: z.array(z.string()).optional(),
+  }),
 ] as const;
 
 const battleEvents = [

@@ -200,6 +200,6 @@ function reduceVerification(current: Verification | null, event: VerifierEvent):
     case 'checks':
       return { ...verification, passed: event.passed, failed: event.failed, line: event.line };
     case 'score':
-      return { ...verification, outcome: { score: event.score, problem: event.problem } };
+      return { ...verification, outcome: { score: event.score, problem: event.problem, needs: event.needs } };
   }
 }

@@ -10,7 +10,7 @@ export interface Verification extends Checks {
   /** The verifier's latest line. */
   line: string;
   /** Null while the verifier runs. */
-  outcome: { score: number | null; problem?: string } | null;
+  outcome: { score: number | null; problem?: string; needs?: string[] } | null;
 }
 
 export interface FighterState extends FighterInfo {

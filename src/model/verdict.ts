@@ -6,6 +6,12 @@ import { elapsed, type FighterState, type State } from './state.ts';
 
 export const FULL_SCORE = 1;
 
+export const REFUSED_VERIFIER = 'the verifier failed after it was refused a host';
+
+export function allowingFix(hosts: string[]): string {
+  return `Run it again with ${[...new Set(hosts)].map((host) => `--allow-host ${host}`).join(' ')}.`;
+}
+
 export function judge(state: State): Result {
   const { battle } = state;
   const fighters = state.fighters.map((fighter) => resultOf(state, fighter));
@@ -50,13 +56,20 @@ function decide(state: State, fighters: FighterResult[]): Decision {
   if (battle.mode === 'duel') return decideDuel(state);
   if (!battle.hasVerifier) return undecided('none', 'there was nothing to verify');
 
+  const decision = decideByScore(fighters, battle.mode === 'race');
+  const runs = [state.baseline, ...state.fighters.flatMap(({ baseline, verification }) => [baseline, verification])];
+  const needs = runs.flatMap((run) => ((run?.outcome?.score ?? 0) < FULL_SCORE && run?.outcome?.needs) || []);
+  // Where someone scored, the verifier has shown that it works without those hosts.
+  if (decision.outcome === 'none' && needs.length > 0)
+    return undecided('void', `${REFUSED_VERIFIER}. ${allowingFix(needs)}`);
+
   const unscored = state.fighters.find((fighter) => !verifierWorks(state, fighter));
   if (unscored) {
     const problem = (unscored.baseline ?? state.baseline)?.outcome?.problem ?? 'it did not run';
     const log = `${unscored.baseline ? `${unscored.name}.` : ''}baseline.verify.log`;
     return undecided('void', `the verifier scored no workspace: ${sentence(problem)} See ${log}.`);
   }
-  return decideByScore(fighters, battle.mode === 'race');
+  return decision;
 }
 
 function decideByScore(fighters: FighterResult[], timeBreaksTies: boolean): Decision {

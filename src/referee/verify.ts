@@ -1,7 +1,7 @@
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
 import type { Hosts } from '../gateway/hosts.ts';
-import { WORKSPACE } from '../model/arena.ts';
+import type { Place } from '../model/arena.ts';
 import type { VerifierEvent } from '../model/events.ts';
 import { describeRefusal } from '../model/format.ts';
 import type { Verifier } from '../scenario/scenario.ts';
@@ -17,8 +17,9 @@ export interface Trial {
   verifier: Verifier;
   seconds: number;
   who: Pick<VerifierEvent, 'subject' | 'baseline'>;
-  /** The verifier may change it. */
-  workspace: string;
+  /** The verifier may change what is there. */
+  place: Place;
+  env: Record<string, string>;
   home: string;
   hosts?: Hosts;
   signal: AbortSignal;
@@ -32,21 +33,21 @@ export async function verify(venue: Venue, trial: Trial): Promise<void> {
   const logs = venue.folder();
   const tally = new Tally();
   const report = () => emit({ type: 'checks', ...who, ...tally.checks });
-  const refusals: string[] = [];
+  const refusals: { what: string; needs?: string }[] = [];
   let reportedAt = -Infinity;
   let length = 0;
 
   const code = await runJob(venue, {
     script: 'command' in verifier ? verifier.command : '/tests/test.sh',
+    ...trial.place,
+    env: trial.env,
     mounts: [
-      { from: trial.workspace, to: WORKSPACE, writable: true },
+      ...trial.place.mounts,
       { from: logs, to: '/logs/verifier', writable: true },
       { from: 'tests' in verifier ? verifier.tests : venue.folder(), to: '/tests' },
     ],
     home: trial.home,
-    serve:
-      hosts &&
-      ((listener) => hosts.serve(listener, (seen) => seen.type === 'refusal' && refusals.push(describeRefusal(seen)))),
+    serve: hosts && ((listener) => hosts.serve(listener, (seen) => seen.type === 'refusal' && refusals.push(seen))),
     seconds: trial.seconds,
     signal: trial.signal,
     onOutput(chunk) {
@@ -68,6 +69,7 @@ export async function verify(venue: Venue, trial: Trial): Promise<void> {
     return { score: code === 0 ? 1 : 0, problem: code === NOT_FOUND ? tally.checks.line : undefined };
   };
   const outcome = score();
-  for (const refusal of refusals) log(`[ptybout: the verifier ${refusal}]\n`);
-  emit({ type: 'score', ...who, ...outcome, problem: refusals[0] ?? outcome.problem });
+  for (const refusal of refusals) log(`[ptybout: the verifier ${describeRefusal(refusal)}]\n`);
+  const needs = [...new Set(refusals.flatMap((refusal) => refusal.needs ?? []))];
+  emit({ type: 'score', ...who, ...outcome, ...(needs[0] && { needs, problem: describeRefusal(refusals[0]!) }) });
 }

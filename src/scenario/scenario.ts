@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { causeOf, InputError } from '../input/error.ts';
+import { InputError } from '../input/error.ts';
 import { readText } from '../input/files.ts';
+import { hashFolder } from '../input/hash.ts';
 import { PROMPTS } from '../input/paths.ts';
 import { suggest } from '../input/suggest.ts';
+import type { ImageSource } from '../model/arena.ts';
 import type { Repo } from './repo.ts';
 import { DEFAULTS, readSettings, type Settings } from './settings.ts';
 
@@ -25,6 +27,7 @@ export interface Scenario extends Settings, Assignment {
   /** The starting files are a folder or a repository, and then what the set-up makes of them. */
   workspace: string | null;
   repo: Repo | null;
+  image: ImageSource | null;
   setup: string | null;
   /** Hidden tests to lay over the workspace at verification. */
   overlay: string | null;
@@ -44,6 +47,7 @@ export const BLANK_SCENARIO: Scenario = {
   verifier: null,
   seats: [],
   repo: null,
+  image: null,
   setup: null,
   overlay: null,
   protect: [],
@@ -69,10 +73,12 @@ export function loadScenario(name: string): Scenario {
         .filter((seat) => !seat.startsWith('.'))
         .sort()
     : [];
+  const own = settings ? readSettings(settings) : DEFAULTS;
   return {
     ...BLANK_SCENARIO,
     ...readAssignment(folder),
-    ...(settings ? readSettings(settings) : DEFAULTS),
+    ...own,
+    image: imageOf(folder, own),
     name: basename(folder),
     folder,
     workspace: find(folder, 'workspace'),
@@ -94,29 +100,40 @@ function readAssignment(folder: string): Assignment {
   return { task: readText(instruction), solution, verifier: tests ? { tests } : null };
 }
 
+function imageOf(scenario: string, { imageName: name, buildSeconds: seconds }: Settings): ImageSource | null {
+  const folder = find(scenario, 'environment');
+  const compose = folder && readdirSync(folder).find((entry) => /compose\.ya?ml$/i.test(entry));
+  if (compose) throw new InputError(`${join(folder, compose)}: ptybout cannot run a task with a compose file.`);
+  const file = folder && (find(folder, 'dockerfile') ?? find(folder, 'containerfile'));
+  const build = file ? { file, folder, seconds, hash: hashFolder(`${folder}/.`) } : undefined;
+  return name || build ? { name, build } : null;
+}
+
 /** Covers all that decides a score: the task, the starting files and the verifier. */
 export function hashScenario(scenario: Scenario): string {
-  const { repo, setup, protect, unprotect } = scenario;
-  const hash = createHash('sha256').update(JSON.stringify([repo?.commit, setup, protect, unprotect]));
-  const add = (path: string, label: string) => {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    hash.update(`\0${label}\0`);
-    if (stats?.isDirectory()) for (const name of readdirSync(path).sort()) add(join(path, name), `${label}/${name}`);
-    else if (stats?.isFile()) hash.update(readFileSync(path));
-    else if (stats?.isSymbolicLink()) hash.update(readlinkSync(path));
-  };
-  try {
-    if (scenario.workspace) add(`${scenario.workspace}/.`, 'workspace');
-    if (scenario.overlay) add(`${scenario.overlay}/.`, 'overlay');
-    for (const file of repo?.changed ?? []) if (!file.endsWith('/')) add(join(repo!.path, file), file);
-    for (const { task, verifier } of [scenario, ...scenario.seats]) {
-      hash.update(JSON.stringify([task, verifier && 'command' in verifier && verifier.command]));
-      if (verifier && 'tests' in verifier) add(`${verifier.tests}/.`, 'tests');
-    }
-  } catch (error) {
-    throw new InputError(`cannot read ${(error as NodeJS.ErrnoException).path}: ${causeOf(error)}.`);
-  }
-  return `sha256:${hash.digest('hex')}`;
+  const { repo, image, setup, protect, unprotect, workspace, overlay, env } = scenario;
+  const ofFolder = (folder: string | null) => folder && hashFolder(`${folder}/.`);
+  const assignments = [scenario, ...scenario.seats].map(({ task, verifier }) => [
+    task,
+    verifier && 'tests' in verifier ? ofFolder(verifier.tests) : verifier,
+  ]);
+  const changes = repo?.changed
+    .filter((file) => !file.endsWith('/'))
+    .map((file) => [file, hashFolder(join(repo.path, file))]);
+  const parts = [
+    assignments,
+    ofFolder(workspace),
+    repo?.commit,
+    changes,
+    image?.name,
+    image?.build?.hash,
+    env,
+    setup,
+    ofFolder(overlay),
+    protect,
+    unprotect,
+  ];
+  return `sha256:${createHash('sha256').update(JSON.stringify(parts)).digest('hex')}`;
 }
 
 /** A folder made on macOS or Windows may spell its names in any case. */

@@ -14,6 +14,8 @@ export interface Viewport {
   level: ColourLevel;
   /** Dim, and with no cursor. */
   faded?: boolean;
+  /** The cursor is left to the caller, and not drawn as an inverted cell. */
+  noCursor?: boolean;
   /** The line at the top, counted from the top of the scrollback, where the viewer has scrolled back. */
   scroll?: number;
   /** A line to show inverted. */
@@ -28,7 +30,9 @@ export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
   const buffer = terminal.xterm.buffer.active;
   const top = viewport.scroll ?? topLine(terminal, viewport.rows);
   const cursorY =
-    viewport.faded || coreOf(terminal.xterm).coreService.isCursorHidden ? -1 : buffer.baseY + buffer.cursorY;
+    viewport.faded || viewport.noCursor || coreOf(terminal.xterm).coreService.isCursorHidden
+      ? -1
+      : buffer.baseY + buffer.cursorY;
   const cell = buffer.getNullCell();
 
   return Array.from({ length: viewport.rows }, (_, index) => {
@@ -83,4 +87,10 @@ function colour(base: 30 | 40, value: number, isRgb: boolean, level: ColourLevel
   const index = isRgb ? styles.rgbToAnsi256(...rgb) : value;
   if (index >= 16 && level >= 2) return `;${base + 8};5;${index}`;
   return `;${styles.ansi256ToAnsi(index) + base - 30}`;
+}
+
+/** What puts a real terminal's cursor where this one's is. */
+export function renderCursor({ xterm }: Terminal): string {
+  const { cursorX, cursorY } = xterm.buffer.active;
+  return `\x1b[${cursorY + 1};${cursorX + 1}H\x1b[?25${coreOf(xterm).coreService.isCursorHidden ? 'l' : 'h'}`;
 }

@@ -1,6 +1,7 @@
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
 import { type Mount, TOOLS, WORKSPACE } from '../model/arena.ts';
+import type { Work } from './root.ts';
 import type { Start } from './start.ts';
 
 const MAX_MEGABYTES = 200;
@@ -12,9 +13,29 @@ type Write = (chunk: Buffer) => void;
  * Passes on what a fighter changed, and returns what went wrong, if anything did.
  * It also opens up whatever the fighter made unreadable, so that the workspace can be verified.
  */
-export function takePatch(venue: Venue, start: Start, work: string, write: Write): Promise<string | undefined> {
-  const script = `chmod -R u+rwX /work; ${TOOLS}/patch work`;
-  return runPatch(venue, start, { script, mounts: [{ from: work, to: '/work', writable: true }] }, write);
+export function takePatch(
+  venue: Venue,
+  start: Start,
+  { workspace, layers }: Work,
+  write: Write,
+): Promise<string | undefined> {
+  const { root } = start;
+  if (!root || root.hasWorkspace) {
+    return runPatch(
+      venue,
+      start,
+      {
+        script: `chmod -R u+rwX /work; ${TOOLS}/patch work`,
+        mounts: [{ from: workspace, to: '/work', writable: true }],
+      },
+      write,
+    );
+  }
+  const mounts = [
+    { from: layers[0]!, to: '/layer' },
+    { from: root.layers.at(-1)!, below: root.layers.slice(0, -1), to: '/before' },
+  ];
+  return runPatch(venue, start, { script: `${TOOLS}/patch layer`, mounts }, write);
 }
 
 /** Passes on how the starting files differ from the repository's HEAD. */

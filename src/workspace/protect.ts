@@ -7,6 +7,7 @@ import { BUILT } from '../input/paths.ts';
 import { WORKSPACE } from '../model/arena.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { PROTECTED, scriptsOf } from './patterns.ts';
+import { placeOf, type Work } from './root.ts';
 import { runSetup } from './setup.ts';
 import type { Start } from './start.ts';
 
@@ -51,11 +52,12 @@ export function protectionOf({
 export async function undoTampering(
   venue: Venue,
   guard: Guard,
-  workspace: string,
+  work: Work,
   home: string,
 ): Promise<{ touched: string[]; problem?: string }> {
   const { scenario, start, overlay, hosts, signal } = guard;
   const protection = protectionOf(scenario);
+  if (start.root?.hasWorkspace === false) return { touched: [] };
   if (protection.protect.length === 0 && !overlay && scenario.setup === null) return { touched: [] };
 
   const restore = async (keepInstalled: boolean): Promise<Findings | undefined> => {
@@ -68,7 +70,7 @@ export async function undoTampering(
         { from: venue.folder(files), to: '/battle' },
         { from: start.workspace, to: '/start' },
         { from: overlay ?? venue.folder(), to: '/tests' },
-        { from: workspace, to: WORKSPACE, writable: true },
+        { from: work.workspace, to: WORKSPACE, writable: true },
       ],
       env: { NODE_OPTIONS: '' },
       seconds: SECONDS,
@@ -85,7 +87,13 @@ export async function undoTampering(
 
   // Installing a package changes the installed files, so that is no sign of tampering here.
   const touched = first.touched.filter((path) => !start.installed.some((root) => path.startsWith(root)));
-  const { problem } = await runSetup(venue, { command: scenario.setup, workspace, home, hosts, signal });
+  const { problem } = await runSetup(venue, {
+    command: scenario.setup,
+    place: placeOf(start.root, work),
+    home,
+    hosts,
+    signal,
+  });
   // A new dependency's install script may have changed the tests again.
   return { touched, problem: problem ?? ((await restore(true)) ? undefined : failed) };
 }

@@ -1,7 +1,7 @@
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
 import type { Hosts } from '../gateway/hosts.ts';
-import { WORKSPACE } from '../model/arena.ts';
+import type { Place } from '../model/arena.ts';
 import type { Sighting } from '../model/events.ts';
 import { describeRefusal } from '../model/format.ts';
 
@@ -11,7 +11,7 @@ const SHOWN_LINES = 12;
 
 export interface Setup {
   command: string;
-  workspace: string;
+  place: Place;
   home: string;
   hosts: Hosts;
   signal: AbortSignal;
@@ -19,14 +19,14 @@ export interface Setup {
 
 /** Runs the user's set-up in an arena. `problem` is a whole message, with the end of what it printed. */
 export async function runSetup(venue: Venue, setup: Setup): Promise<{ log: string; problem?: string }> {
-  const { command, workspace, home, hosts, signal } = setup;
+  const { command, place, home, hosts, signal } = setup;
   const decoder = new TextDecoder();
   const refusals = new Set<string>();
   const observe = (sighting: Sighting) => sighting.type === 'refusal' && refusals.add(describeRefusal(sighting));
   let log = '';
   const code = await runJob(venue, {
     script: command,
-    mounts: [{ from: workspace, to: WORKSPACE, writable: true }],
+    ...place,
     home,
     seconds: SECONDS,
     signal,

@@ -6,13 +6,15 @@ import { InputError } from '../input/error.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { readInside } from './inside.ts';
 import { copyRepo } from './repo.ts';
+import { placeOf, prepareRoot, type Root, withLayer, type Work } from './root.ts';
 import { runSetup } from './setup.ts';
 
 /** What every fighter starts from. No fighter gets to change it. */
 export interface Start {
   workspace: string;
+  root: Root | null;
   /** Gives a copy of it for one fighter or verifier. */
-  copy: () => Promise<string>;
+  copy: () => Promise<Work>;
   /** The home that the set-up left, if there was one. */
   home: string | null;
   /** The files and folders that the set-up made. A folder's name ends in a slash. */
@@ -29,20 +31,24 @@ export interface Needs {
 
 export async function layStart(venue: Venue, scenario: Scenario, { hosts, copies, signal }: Needs): Promise<Start> {
   const { repo, setup } = scenario;
+  const root = await prepareRoot(venue, scenario, signal);
   const made = repo ? await copyRepo(venue, repo, setup === null ? 1 + copies : 1) : [];
   const workspace =
     made.pop() ?? (scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder());
-  const copy = async () =>
+  const copyFiles = async () =>
     made.pop() ?? (repo || scenario.workspace || setup ? venue.clone(workspace) : venue.folder());
-  if (setup === null) return { workspace, copy, home: null, installed: [], setupLog: null };
+  const copy = async () => withLayer(venue, root, { workspace: await copyFiles(), layers: [] });
+  if (setup === null) return { workspace, root, copy, home: null, installed: [], setupLog: null };
 
   const before = new Set(walk(workspace, '', () => true));
   const home = venue.folder();
-  const { log, problem } = await runSetup(venue, { command: setup, workspace, home, hosts, signal });
+  const work = withLayer(venue, root, { workspace, layers: [] });
+  const { log, problem } = await runSetup(venue, { command: setup, place: placeOf(root, work), home, hosts, signal });
+  root?.layers.push(...work.layers);
   signal.throwIfAborted();
   if (problem) throw new InputError(problem);
   const installed = walk(workspace, '', (path) => before.has(path)).filter((path) => !before.has(path));
-  return { workspace, copy, home, installed, setupLog: log };
+  return { workspace, root, copy, home, installed, setupLog: log };
 }
 
 /** A home of its own for one arena: what the set-up left in its home, and these files. */

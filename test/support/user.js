@@ -18,6 +18,7 @@ export const IS_ROOT = process.getuid() === 0;
 const ORDINARY_ID = 61001;
 /** Where `ptybout setup` has put the agents. */
 const CACHE = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
+export const AGENTS = join(CACHE, 'ptybout');
 
 /** Someone who runs the built ptybout, with a scratch home and no variable of the real environment. */
 export class User {
@@ -33,6 +34,7 @@ export class User {
       HOME: this.home,
       TMPDIR: this.tmp,
       XDG_CACHE_HOME: CACHE,
+      PTYBOUT_ENGINE: 'false',
       ...env,
     };
     this.command = [process.execPath, PROGRAM];
@@ -42,7 +44,7 @@ export class User {
   /** The checkout, Node and the agents may be below root's home, so they are shown to this user under /mnt. */
   #dropRoot() {
     for (const folder of [this.home, this.tmp]) chownSync(folder, ORDINARY_ID, ORDINARY_ID);
-    const binds = { checkout: ROOT, 'cache/ptybout': join(CACHE, 'ptybout'), node: dirname(dirname(process.execPath)) };
+    const binds = { checkout: ROOT, 'cache/ptybout': AGENTS, node: dirname(dirname(process.execPath)) };
     this.env.XDG_CACHE_HOME = '/mnt/cache';
     this.command = [
       ...['bwrap', '--die-with-parent', '--dev-bind', '/', '/', '--tmpfs', '/mnt', '--dir', '/mnt/cache'],
