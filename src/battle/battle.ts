@@ -13,6 +13,7 @@ import type { Chunk } from '../terminal/traffic.ts';
 import { readTop } from '../workspace/start.ts';
 import { followRules } from './answers.ts';
 import type { Corner } from './corner.ts';
+import { watchDisk } from './disk.ts';
 import { countDown, refereeDuel } from './duel.ts';
 import { Ground } from './ground.ts';
 import { Journal } from './journal.ts';
@@ -52,14 +53,18 @@ export class LiveBattle {
 
   async run(): Promise<Result> {
     const { journal } = this;
-    let stopWatching = () => {};
+    const stops: (() => void)[] = [];
     try {
       journal.open(this.plan.folder, this.size);
       this.noteStart();
-      stopWatching = watchProcesses(this.ground.corners, this.plan.scenario.mode);
+      const { corners, venue, start } = this.ground;
+      stops.push(
+        watchProcesses(corners, this.plan.scenario.mode),
+        watchDisk(venue, start.workspace, corners, this.plan.limits),
+      );
       await this.fight().catch((error) => this.breakDown(error));
     } finally {
-      stopWatching();
+      for (const stop of stops) stop();
       await this.ground.clear();
     }
     const result = judge(journal.state);
@@ -103,6 +108,7 @@ export class LiveBattle {
 
   private async seeOut(corner: Corner): Promise<void> {
     await this.journal.until(() => corner.state.end);
+    if (corner.state.end?.end === 'timeout') corner.checkSilence();
     await corner.stop();
   }
 
@@ -146,7 +152,7 @@ export class LiveBattle {
 
   onChange(listener: () => void): void {
     this.journal.listen(listener);
-    for (const corner of this.ground.corners) corner.line.onOutput = listener;
+    for (const corner of this.ground.corners) corner.line.onOutput.push(listener);
   }
 
   /** All terminals have one size, so that no fighter sees more than another. */

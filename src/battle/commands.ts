@@ -6,6 +6,7 @@ const MAX_TEXT = 500;
 /** The trace cuts long arguments, so a script is recognised by its beginning. */
 const MATCH_LENGTH = 80;
 const MAX_AWAITED = 64;
+const MAX_UNSETTLED = 1000;
 
 /** Turns a fighter's hooks and trace into the commands of its feed. */
 export class Commands {
@@ -25,7 +26,8 @@ export class Commands {
 
   hook({ sighting, script }: HookNews): void {
     if (sighting.type === 'command-end') return this.settle(sighting.id, sighting.ok);
-    if (sighting.type === 'command') this.unsettled.set(sighting.id, (this.latest = sighting.text));
+    if (sighting.type === 'command' && this.unsettled.size < MAX_UNSETTLED)
+      this.unsettled.set(sighting.id, (this.latest = sighting.text));
     if (sighting.type === 'command' && script) {
       this.awaited = [...this.awaited.slice(-MAX_AWAITED), { id: sighting.id, script: script.slice(0, MATCH_LENGTH) }];
     }

@@ -8,12 +8,13 @@ import type { Gateway } from '../gateway/gateway.ts';
 import type { Program } from '../model/arena.ts';
 import type { Size } from '../model/battle.ts';
 import type { Observer } from '../model/events.ts';
-import { describeTermios } from '../model/format.ts';
-import type { FighterState } from '../model/state.ts';
+import { describeTermios, formatBytes, formatSeconds } from '../model/format.ts';
+import { elapsed, type FighterState } from '../model/state.ts';
 import type { Verifier } from '../scenario/scenario.ts';
 import { watchStatus } from '../terminal/status.ts';
 import type { Work } from '../workspace/root.ts';
 import { Commands } from './commands.ts';
+import { FloodGate } from './flood.ts';
 import type { Journal } from './journal.ts';
 import { Line } from './line.ts';
 import { modelAccess, type Plan, type PlannedFighter } from './plan.ts';
@@ -28,6 +29,12 @@ export class Corner {
   readonly stoppedChildren = new Set<number>();
   private termios = { raw: false, echo: true };
   private readonly commands: Commands;
+  private readonly floodGate = new FloodGate(() =>
+    this.journal.emit({
+      type: 'warning',
+      text: `${this.name} caused more events than can be kept, so some of its commands are missing.`,
+    }),
+  );
   private gateway?: Gateway;
   private ring = () => {};
   private readonly bell = new Promise<void>((resolve) => (this.ring = resolve));
@@ -43,6 +50,11 @@ export class Corner {
     size: Size,
   ) {
     this.line = new Line(fighter.name, journal, size, plan.mutedQueries);
+    this.line.onOutput.push(
+      () =>
+        this.line.outputBytes > plan.limits.output &&
+        this.exceed(`printed more than ${formatBytes(plan.limits.output)}`),
+    );
     this.commands = new Commands(fighter.agent !== undefined, this.observe);
     watchStatus(this.line.terminal, (report) => this.observe({ type: 'report', ...report }));
   }
@@ -60,6 +72,7 @@ export class Corner {
   }
 
   observe: Observer = (sighting) => {
+    if (!this.floodGate.admits(sighting)) return;
     this.journal.emit({ ...sighting, fighter: this.name });
     if (this.fighter.finishesOnReply && sighting.type === 'reply' && sighting.main && sighting.final)
       this.observe({ type: 'turn-end', background: 0 });
@@ -96,6 +109,23 @@ export class Corner {
   release(): void {
     this.ring();
     if (!this.fighter.agent) this.occupant?.release();
+  }
+
+  /** Ends it at a limit that only the host can measure. */
+  exceed(detail: string): void {
+    if (!this.isOver)
+      this.observe({ type: 'end', end: 'limit', seconds: elapsed(this.journal.state, this.journal.now()), detail });
+  }
+
+  /** Running out of time is no loss where its model API had it waiting, without a byte, for half of the battle. */
+  checkSilence(): void {
+    const seconds = this.gateway?.silence() ?? 0;
+    if (this.fighter.scripted || seconds < this.plan.scenario.timeLimit / 2 || this.journal.state.halt) return;
+    this.observe({
+      type: 'void',
+      cause: `its model API sent nothing for the last ${formatSeconds(seconds)}`,
+      fix: 'Try again later, or with more --time.',
+    });
   }
 
   commandOf(pid: number): string {

@@ -34,7 +34,11 @@ export class Ground {
   ) {
     const { mounts, env, hosts, folder, scenario } = plan;
     const hidden = [folder, scenario.folder, scenario.overlay, scenario.repo?.path].flatMap((path) => path ?? []);
-    this.venue = new Venue({ mounts, env: { ...hosts.environment, ...scenario.env.all, ...env }, hidden });
+    this.venue = new Venue({
+      mounts,
+      env: { BATTLE_PROCESSES: String(plan.limits.processes), ...hosts.environment, ...scenario.env.all, ...env },
+      hidden,
+    });
     this.releases.push(() => this.venue.close());
   }
 

@@ -1,4 +1,5 @@
 import type { Battle, Size } from '../model/battle.ts';
+import { DRAW_SECONDS } from '../model/blows.ts';
 import type { Event, Timed } from '../model/events.ts';
 import { reduce } from '../model/reduce.ts';
 import { type Conditions, nextRuling } from '../model/rulings.ts';
@@ -15,6 +16,7 @@ export class Journal {
   record?: RecordWriter;
   private origin = performance.now();
   private readonly listeners = new Set<(event: Timed) => void>();
+  private ticks: [number, number] = [0, 0];
   private ticker?: NodeJS.Timeout;
 
   constructor(
@@ -36,7 +38,9 @@ export class Journal {
     });
     this.origin = performance.now();
     this.take({ type: 'start', t: 0 });
-    this.ticker = setInterval(() => this.rule(), TICK_MS).unref();
+    this.ticker = setInterval(() => this.tick(), TICK_MS).unref();
+    // Only a signal proves a suspension. A long gap alone could be a fighter's doing, by hogging the machine.
+    process.setMaxListeners(0).on('SIGCONT', this.onResume);
     return this.record;
   }
 
@@ -46,6 +50,7 @@ export class Journal {
     this.take({ ...event, t: this.now() });
     if (event.type !== 'verdict') return this.rule();
     clearInterval(this.ticker);
+    process.off('SIGCONT', this.onResume);
     this.record.close(event.result);
     this.record = undefined;
   };
@@ -74,6 +79,17 @@ export class Journal {
     this.state = reduce(this.state, event);
     for (const listener of this.listeners) listener(event);
   }
+
+  private tick(): void {
+    this.ticks = [this.ticks[1], this.now()];
+    this.rule();
+  }
+
+  /** The first tick after a suspension may come before this, or after it. */
+  private readonly onResume = (): void => {
+    const seconds = this.now() - this.ticks[0];
+    if (seconds > DRAW_SECONDS) this.emit({ type: 'suspended', seconds });
+  };
 
   private rule(): void {
     const ruling = nextRuling(this.state, this.now(), this.conditions);

@@ -16,7 +16,7 @@ export class Line {
   colours: Colours = DARK;
   outputBytes = 0;
   recent: Chunk[] = [];
-  onOutput = () => {};
+  readonly onOutput: (() => unknown)[] = [];
 
   constructor(
     private readonly fighter: string,
@@ -32,7 +32,7 @@ export class Line {
         this.note('out', bytes);
         this.outputBytes += bytes.length;
         this.terminal.write(bytes);
-        this.onOutput();
+        for (const listener of this.onOutput) listener();
       },
     });
     const silenced = QUERIES.filter(({ name }) => muted.includes(name) || muted.includes('all'));

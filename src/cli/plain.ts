@@ -7,14 +7,14 @@ import { elapsed, type State } from '../model/state.ts';
 
 const MAX_TEXT = 200;
 
-/** Prints one line for an event, given the state after it. Polls and the like are only in the record. */
-export function printEvent(event: Timed, state: State): void {
+/** One line for an event, given the state after it. Polls and the like get none, and are only in the record. */
+export function lineFor(event: Timed, state: State): string {
   const text = describe(event, state);
-  if (!text) return;
+  if (!text) return '';
   const width = Math.max('baseline'.length, ...state.fighters.map(({ name }) => name.length));
   const time = state.bell === null ? '' : elapsed(state, event.t).toFixed(2);
   const who = 'subject' in event ? (event.subject ?? 'baseline') : 'fighter' in event ? event.fighter : '';
-  console.log(`${time.padStart(7)}  ${clean(who ?? '').padEnd(width)}  ${clean(text)}`);
+  return `${time.padStart(7)}  ${clean(who ?? '').padEnd(width)}  ${clean(text)}\n`;
 }
 
 function describe(event: Timed, state: State): string | false {

@@ -4,14 +4,13 @@ import { DEFAULT_SPECS, parseRoster } from '../fighters/roster.ts';
 import { Hosts } from '../gateway/hosts.ts';
 import { loadPrices } from '../gateway/prices.ts';
 import type { Budget, Mode, Size } from '../model/battle.ts';
+import { DEFAULT_LIMITS, type Limits } from '../model/limits.ts';
 import { defaultFolder, newId } from '../record/store.ts';
 import { assertVacant } from '../record/folder.ts';
 import { hasTerminal } from './exit.ts';
 import { parseEnv, parseMount } from './grants.ts';
 import { assertPriced, connect } from './models.ts';
 import { checkMatch, scenarioOf, unmetWishes } from './scenario-options.ts';
-
-const DEFAULT_MEMORY = 8 * 2 ** 30;
 
 export interface RunOptions {
   fighter?: string[];
@@ -34,7 +33,7 @@ export interface RunOptions {
   size?: Size;
   mount?: string[];
   env?: string[];
-  memory?: number;
+  limit?: Partial<Limits>;
   approve?: Plan['approve'];
   term?: string;
   /** `--no-answer`, which commander stores under this name. */
@@ -76,7 +75,12 @@ export async function planBattle(name: string | undefined, options: RunOptions):
     term: options.term ?? 'xterm-256color',
     mutedQueries: options.answer ?? [],
     traced: options.trace ?? true,
-    memoryLimit: options.memory ?? scenario.memoryBytes ?? DEFAULT_MEMORY,
+    limits: {
+      ...DEFAULT_LIMITS,
+      memory: scenario.memoryBytes ?? DEFAULT_LIMITS.memory,
+      disk: scenario.storageBytes ?? DEFAULT_LIMITS.disk,
+      ...options.limit,
+    },
     watched: !options.json && !options.plain && hasTerminal(),
   };
 }

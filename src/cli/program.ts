@@ -12,7 +12,7 @@ import {
   parseMoment,
   parseSize,
   parseSpeed,
-  parseBytes,
+  parseLimit,
 } from './values.ts';
 
 /** Each command's code is loaded only when it runs. */
@@ -80,7 +80,11 @@ withOutputOptions(
     )
     .option('--term <NAME>', "the fighters' TERM (default: xterm-256color)")
     .addOption(noAnswer)
-    .option('--memory <SIZE>', 'end a fighter that uses more (default: 8G)', parseBytes)
+    .option(
+      '--limit <NAME=VALUE>',
+      'for each fighter (default: memory=8G disk=20G files=500k processes=2048 output=1G)',
+      parseLimit,
+    )
     .option('--no-trace', "let fighters use ptrace, at the cost of other programs' commands and exact signals"),
 ).action(lazy(() => import('./run.ts')));
 

@@ -6,7 +6,7 @@ import { Player, type PlayerOptions } from '../replay/player.ts';
 import { openRecording, type Recording } from '../replay/recording.ts';
 import { hasTerminal, interruption } from './exit.ts';
 import { printNotes } from './notes.ts';
-import { printEvent } from './plain.ts';
+import { lineFor } from './plain.ts';
 import { summary } from './summary.ts';
 
 export default async function replay(sources: string[], options: PlayerOptions): Promise<void> {
@@ -29,6 +29,6 @@ export async function play(recording: Recording, options: PlayerOptions, quit: A
 function print({ battle, events, isBare }: Recording, name: string): void {
   if (isBare) throw new InputError('playing a cast needs a terminal. `ptybout screen FILE.cast` prints its screen.');
   let state = initialState(battle);
-  for (const event of events) printEvent(event, (state = reduce(state, event)));
+  for (const event of events) process.stdout.write(lineFor(event, (state = reduce(state, event))));
   if (state.result) console.log(summary(state.result, name));
 }

@@ -1,11 +1,12 @@
 import { LiveBattle } from '../battle/battle.ts';
 import type { Plan } from '../battle/plan.ts';
 import { installAgents } from '../host/agents.ts';
+import { openStdout } from '../host/stdout.ts';
 import { clean, toJson } from '../model/format.ts';
 import type { Result } from '../model/result.ts';
 import { remember } from '../record/store.ts';
 import { EXIT, interruption } from './exit.ts';
-import { printEvent } from './plain.ts';
+import { lineFor } from './plain.ts';
 import { planBattle, type RunOptions } from './plan.ts';
 import { requireSandbox } from './sandbox.ts';
 import { summary } from './summary.ts';
@@ -37,7 +38,8 @@ async function play(plan: Plan, interrupt: AbortController, plain: boolean): Pro
   interrupt.signal.throwIfAborted();
   interrupt.signal.addEventListener('abort', () => battle.abort('interrupted'));
   battle.journal.listen(({ type }) => type === 'start' && remember(plan.id, plan.folder));
-  if (plain) battle.journal.listen((event) => printEvent(event, battle.state));
+  const lines = plain ? openStdout() : undefined;
+  if (lines) battle.journal.listen((event) => lines.write(lineFor(event, battle.state)));
 
   const display = drawing && new drawing.Display(battle, () => interrupt.abort());
   try {
@@ -48,5 +50,6 @@ async function play(plan: Plan, interrupt: AbortController, plain: boolean): Pro
     return result;
   } finally {
     if (display) await display.close();
+    if (lines) await new Promise((written) => lines.write('', written));
   }
 }

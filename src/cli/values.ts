@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { suggest } from '../input/suggest.ts';
 import type { Budget, Size } from '../model/battle.ts';
+import { DEFAULT_LIMITS, type Limits } from '../model/limits.ts';
 
 const MAX_DAYS = 7;
 const SECONDS_IN: Record<string, number> = { ms: 0.001, '': 1, s: 1, sec: 1, m: 60, min: 60, h: 3600 };
@@ -39,10 +40,18 @@ export function parseSize(text: string): Size {
   return { cols, rows };
 }
 
-export function parseBytes(text: string): number {
-  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?([mg])i?b?$/i.exec(text.trim()) ?? [];
-  if (!Number(amount)) throw new InvalidArgumentError('Write a size as 512M or 8G.');
-  return Number(amount) * (unit?.toLowerCase() === 'g' ? 2 ** 30 : 2 ** 20);
+/** Adds one `NAME=VALUE` to the limits given so far. A size needs its unit, and a count may have k or M. */
+export function parseLimit(text: string, earlier: Partial<Limits> = {}): Partial<Limits> {
+  const [given = '', value = ''] = text.split('=');
+  const name = oneOf(Object.keys(DEFAULT_LIMITS) as (keyof Limits)[])(given);
+  const isCount = name === 'files' || name === 'processes';
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?([kmg]?)(?:i?b)?$/.exec(value.trim().toLowerCase()) ?? [];
+  const limit = Math.round(Number(amount) * (isCount ? 1000 : 1024) ** ['', 'k', 'm', 'g'].indexOf(unit));
+  if (!(limit > 0) || !(unit || isCount))
+    throw new InvalidArgumentError(`Write it as ${name}=${isCount ? '5000' : '512M'}.`);
+  if (name === 'output' && limit >= 2 ** 31)
+    throw new InvalidArgumentError('A record opens only with under 2G of output a fighter.');
+  return { ...earlier, [name]: limit };
 }
 
 export function oneOf<Word extends string>(words: readonly Word[]): (text: string) => Word {

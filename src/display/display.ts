@@ -18,7 +18,10 @@ const TRAFFIC_BYTES = 32_768;
 
 /** Owns the user's terminal. Ink draws all but the inside of the fighters' terminals, and the painter is the only writer. */
 export class Display {
-  private readonly tty = new Tty((bytes) => this.onInput(bytes));
+  private readonly tty = new Tty(
+    (bytes) => this.onInput(bytes),
+    () => this.onResize(),
+  );
   private readonly controls: Controls;
   private readonly painter: Painter;
   private drawn?: Frame & { at: number; stamp: string };
@@ -40,7 +43,6 @@ export class Display {
     this.painter = new Painter(chalk.level);
     this.tty.write(show.setColours ? ASK_COLOURS : '', this.schedule);
     show.onChange(this.schedule);
-    process.stdout.on('resize', this.onResize);
     this.draw();
   }
 
@@ -48,7 +50,6 @@ export class Display {
     this.isOpen = false;
     this.controls.giveBack();
     clearTimeout(this.wake);
-    process.stdout.off('resize', this.onResize);
     await this.tty.close();
   }
 
@@ -57,11 +58,11 @@ export class Display {
     this.schedule();
   }
 
-  private readonly onResize = (): void => {
+  private onResize(): void {
     this.drawn = undefined;
     this.painter.forget();
     this.schedule();
-  };
+  }
 
   private readonly schedule = (): void => {
     if (this.isDue || !this.isOpen) return;
@@ -77,6 +78,7 @@ export class Display {
     if (!this.isOpen || this.tty.isBusy) return;
     this.controls.update();
     const text = this.painter.paint(this.frame(), this.show.terminals) + (this.owesBell ? '\x07' : '');
+    if (this.painter.isBehind) setTimeout(this.schedule, PAINT_MS);
     if (!text) return;
     this.owesBell = false;
     this.paintedAt = performance.now();

@@ -1,4 +1,5 @@
-import { createWriteStream, writeSync } from 'node:fs';
+import { writeSync } from 'node:fs';
+import { openStdout } from '../host/stdout.ts';
 import type { Size } from '../model/battle.ts';
 
 /** The alternate screen, with no cursor, no wrapping at the right edge, and pastes marked. */
@@ -10,17 +11,21 @@ const STDOUT = 1;
 export class Tty {
   /** The terminal has not yet taken the last write. */
   isBusy = false;
-  // process.stdout blocks on a terminal, so a stalled viewer would stall the fighters.
-  private readonly output = createWriteStream('', { fd: STDOUT, autoClose: false });
+  private readonly output = openStdout();
 
-  constructor(private readonly onInput: (bytes: Buffer) => void) {
-    this.output.on('error', () => {});
-    process.stdin
-      .setRawMode(true)
-      .on('data', onInput)
-      .on('error', () => {});
-    process.on('exit', this.restore).on('uncaughtExceptionMonitor', this.restore);
-    this.output.write(ENTER);
+  /** `onReset` is called when what was on the screen is no longer there: after a resize, or a suspension. */
+  constructor(
+    private readonly onInput: (bytes: Buffer) => void,
+    private readonly onReset = () => {},
+  ) {
+    process.stdin.on('data', onInput).on('error', () => {});
+    process.stdout.on('resize', onReset);
+    process
+      .on('exit', this.restore)
+      .on('uncaughtExceptionMonitor', this.restore)
+      .on('SIGTSTP', this.suspend)
+      .on('SIGCONT', this.resume);
+    this.take();
   }
 
   get size(): Size {
@@ -40,14 +45,42 @@ export class Tty {
     this.restore();
   }
 
-  /** Synchronous, because it is also the last thing done in a crash, before Node prints the error. */
-  private readonly restore = (): void => {
-    process.off('exit', this.restore).off('uncaughtExceptionMonitor', this.restore);
-    process.stdin.off('data', this.onInput).pause().setRawMode(false);
-    try {
-      writeSync(STDOUT, LEAVE);
-    } catch {
-      // The terminal has been closed.
-    }
+  private take(): void {
+    // A shell puts its own settings back while a job is stopped, and Node would skip a mode that it thinks is set.
+    process.stdin.setRawMode(false).setRawMode(true).resume();
+    this.output.write(ENTER);
+  }
+
+  private readonly suspend = (): void => {
+    this.write('', () => {
+      giveBack();
+      process.kill(process.pid, 'SIGSTOP');
+    });
   };
+
+  private readonly resume = (): void => {
+    this.take();
+    this.onReset();
+  };
+
+  private readonly restore = (): void => {
+    process
+      .off('exit', this.restore)
+      .off('uncaughtExceptionMonitor', this.restore)
+      .off('SIGTSTP', this.suspend)
+      .off('SIGCONT', this.resume);
+    process.stdout.off('resize', this.onReset);
+    process.stdin.off('data', this.onInput);
+    giveBack();
+  };
+}
+
+/** Synchronous, because it is also the last thing done in a crash, before Node prints the error. */
+function giveBack(): void {
+  try {
+    process.stdin.pause().setRawMode(false);
+    writeSync(STDOUT, LEAVE);
+  } catch {
+    // The terminal has been closed.
+  }
 }

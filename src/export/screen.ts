@@ -26,7 +26,7 @@ export function screenCast(recording: Recording): string {
     const isStale = state !== frame.scene.state || Math.floor(now) !== Math.floor(frame.scene.now);
     if ((isStale && now - frame.scene.now >= FRAME_SECONDS) || now === reel.end)
       frame = drawFrame({ state, now, window, hasKeys: false });
-    const text = painter.paint(frame, reel.terminals);
+    const text = painter.paint(frame, reel.terminals, now === reel.end ? Infinity : now * 1000);
     if (text) entries.push([now, 'o', text]);
   }
   return toCast(reel, recording.battle.fighters.map(({ name }) => name).join(' vs '), window, entries);

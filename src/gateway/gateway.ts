@@ -17,6 +17,7 @@ export interface GatewayOptions {
 export interface Gateway {
   /** Resolves once it is known whether the model API was failing the fighter. */
   settled(): Promise<void>;
+  silence(): number;
   close(): void;
 }
 
@@ -45,6 +46,7 @@ export function serveGateway(listener: Server, { hosts, observe, model }: Gatewa
   server.listen(listener);
   return {
     settled: async () => door?.relay.settled(),
+    silence: () => door?.relay.silence() ?? 0,
     close() {
       door?.relay.close();
       proxy.close();

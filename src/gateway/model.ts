@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ask } from './dialect.ts';
 import { parseOrNothing } from './meter.ts';
 import { Relay, type RelayOptions } from './relay.ts';
@@ -7,6 +8,7 @@ import { Relay, type RelayOptions } from './relay.ts';
 const MAX_BODY_BYTES = 50 * 2 ** 20;
 /** All the bodies that are being read at once. An agent with many subagents stays well below it. */
 const MAX_HELD_BYTES = 4 * MAX_BODY_BYTES;
+const REST_FACTOR = 4;
 
 export interface ModelOptions extends RelayOptions {
   /** What it returns is the hook's answer. */
@@ -19,6 +21,7 @@ export interface ModelOptions extends RelayOptions {
 export class ModelDoor {
   readonly relay: Relay;
   private held = 0;
+  private turn = Promise.resolve();
 
   constructor(private readonly options: ModelOptions) {
     this.relay = new Relay(options);
@@ -36,7 +39,7 @@ export class ModelDoor {
     if (request.method !== 'POST' || (!path && pathname !== '/hook')) return refuse(404, 'only model requests pass');
     const body = await this.readBody(request);
     if (!body) return refuse(413, 'the request is too large');
-    const json = parseOrNothing(body.toString());
+    const json = await this.parse(body);
     if (!path) return send(200, (await onHook?.(json)) ?? {});
 
     const ask = this.read(json);
@@ -52,6 +55,19 @@ export class ModelDoor {
     const headers = { ...(Object.fromEntries(passed) as Record<string, string>), 'content-type': 'application/json' };
     const main = ask.main && path === Object.values(dialect.paths)[0];
     await this.relay.forward({ path: path + search, headers, body, ask: { ...ask, main } }, response);
+  }
+
+  /** One body at a time, with a rest after each, so that no fighter takes more than a share of the monitor's one thread. */
+  private parse(body: Buffer): Promise<unknown> {
+    this.held += body.length;
+    const parsed = this.turn.then(() => {
+      const started = performance.now();
+      const json = parseOrNothing(body.toString());
+      this.held -= body.length;
+      return { json, ms: performance.now() - started };
+    });
+    this.turn = parsed.then(({ ms }) => (ms > 1 ? sleep(ms * REST_FACTOR, undefined, { ref: false }) : undefined));
+    return parsed.then(({ json }) => json);
   }
 
   private read(json: unknown): Ask | undefined {

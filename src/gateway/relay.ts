@@ -34,6 +34,8 @@ export class Relay {
   private readonly attempts: Attempts;
   private firstModel: string | null | undefined;
   private broken = 0;
+  private open = 0;
+  private heardAt = 0;
   /** The fighter's own requests that have no outcome yet. */
   private readonly pending = new Set<Promise<unknown>>();
   private readonly closed = new AbortController();
@@ -58,6 +60,7 @@ export class Relay {
     response.on('close', () => hangUp.abort());
     observe({ type: 'request', main, model });
     if (main) await bell;
+    if (counts && this.open++ === 0) this.heardAt = performance.now();
 
     // A request that counts is seen through even if its fighter has died, in case the API was failing it.
     const callOff = new AbortController();
@@ -75,6 +78,7 @@ export class Relay {
     if (outcome instanceof Response)
       reply = this.assess(await this.pass(outcome, response, signal), { model, counts, hungUp: signal.aborted });
     else if (outcome) reply = this.fail(outcome, response);
+    if (counts) this.open--;
     observe({ type: 'reply', main, ...reply });
   }
 
@@ -83,6 +87,11 @@ export class Relay {
     const decided = Promise.all(this.pending);
     if (!this.hasAnswered) await Promise.race([decided, sleep(FIRST_ANSWER_MS, undefined, { ref: false })]);
     if (this.attempts.retrying > 0) await decided;
+  }
+
+  /** For how many seconds the API has sent nothing, while a request of the fighter's own has been open. */
+  silence(): number {
+    return this.open > 0 ? (performance.now() - this.heardAt) / 1000 : 0;
   }
 
   close(): void {
@@ -97,8 +106,12 @@ export class Relay {
     try {
       for await (const chunk of (from.body ?? []) as AsyncIterable<Uint8Array>) {
         const hasRoom = to.write(chunk);
+        this.heardAt = performance.now();
         meter.push(chunk);
-        if (!hasRoom) await once(to, 'drain', { signal });
+        if (hasRoom) continue;
+        // A fighter that does not read is not kept waiting by the API.
+        this.heardAt = Infinity;
+        await once(to, 'drain', { signal });
       }
     } catch {
       isCut = true;

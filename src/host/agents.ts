@@ -1,8 +1,11 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
 import type { AgentPackage } from '../model/arena.ts';
 import { showProgress } from './progress.ts';
+
+const ABANDONED_MS = 24 * 3600 * 1000;
 
 /** Installs the agents that are not in the cache yet. One that is on PATH is never used. */
 export async function installAgents(packages: AgentPackage[], signal: AbortSignal): Promise<void> {
@@ -23,6 +26,7 @@ async function install(
 ): Promise<void> {
   const { execa } = await import('execa');
   mkdirSync(dirname(folder), { recursive: true });
+  removeAbandoned(dirname(folder));
   const staging = mkdtempSync(`${folder}.part-`);
   const endProgress = showProgress(`installing ${title}`, () => sizeOf(staging) / bytes);
   try {
@@ -53,10 +57,20 @@ async function install(
     const unpacked = join(staging, 'node_modules', name);
     // Root's arenas run under another user, whatever root's umask is.
     await execa('chmod', ['-R', 'a+rX', unpacked]);
-    if (!existsSync(folder)) renameSync(unpacked, folder);
+    await rename(unpacked, folder).catch((error) => existsSync(folder) || Promise.reject(error as Error));
   } finally {
     endProgress(existsSync(folder));
     rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+/** What an install left when it was killed. A younger one may be another ptybout's, still under way. */
+function removeAbandoned(cache: string): void {
+  for (const path of readdirSync(cache)
+    .filter((name) => name.includes('.part-'))
+    .map((name) => join(cache, name))) {
+    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity);
+    if (age > ABANDONED_MS) rmSync(path, { recursive: true, force: true });
   }
 }
 

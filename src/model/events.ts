@@ -117,6 +117,8 @@ const battleEvents = [
   event('void', { cause: z.string(), fix: z.string(), fighter: fighter.optional() }),
   /** Something that a reader of the verdict should know, and that does not change it. */
   event('warning', { text: z.string() }),
+  /** ptybout itself was stopped for this long, and saw nothing of what the fighters did meanwhile. */
+  event('suspended', { seconds: z.number() }),
   event('abort', { cause: z.string() }),
   event('verdict', { result: resultSchema }),
 ] as const;

@@ -42,6 +42,8 @@ export function reduce(previous: State, event: Timed): State {
     case 'void':
     case 'abort':
       return { ...state, halt: state.halt ?? event };
+    case 'suspended':
+      return state.bell === null ? state : { ...state, suspended: state.suspended + event.seconds };
     case 'warning':
       return { ...state, warnings: [...state.warnings, event.text] };
     case 'verdict':

@@ -3,6 +3,7 @@ import { diagnose, needsPerson } from './diagnosis.ts';
 import { duelEnding, duelOver } from './duel.ts';
 import type { Event, EventOf } from './events.ts';
 import { formatBytes } from './format.ts';
+import type { Limits } from './limits.ts';
 import type { Usage } from './result.ts';
 import { elapsed, type FighterState, runningCommands, type State, tokensOf } from './state.ts';
 
@@ -15,7 +16,7 @@ export const UNANSWERED_SECONDS = 60;
 export interface Conditions {
   /** Someone is at the screen, and can answer a prompt. */
   watched: boolean;
-  memoryLimit: number;
+  limits: Limits;
 }
 
 type Ending = Omit<EventOf<'end'>, 'type' | 'fighter'>;
@@ -76,8 +77,8 @@ function outOfDuel(state: State, fighter: FighterState, now: number): Ending | u
 /** The ends that every mode has. */
 function cutOff(state: State, fighter: FighterState, now: number, conditions: Conditions): Ending | undefined {
   const seconds = secondsAt(state, now);
-  if ((fighter.poll?.load?.memory ?? 0) > conditions.memoryLimit) {
-    return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.memoryLimit)} of memory` };
+  if ((fighter.poll?.load?.memory ?? 0) > conditions.limits.memory) {
+    return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.limits.memory)} of memory` };
   }
   if (isOverBudget(fighter.usage, state.battle.budget)) return { end: 'budget', seconds };
   const { stall } = fighter;

@@ -72,6 +72,8 @@ export interface State {
   /** Why the battle was cut short. The first cause is kept. */
   halt: EventOf<'void' | 'abort'> | null;
   warnings: string[];
+  /** For how long ptybout was stopped after the bell. */
+  suspended: number;
   assisted: boolean;
   result: Result | null;
 }
@@ -95,6 +97,7 @@ export function initialState(battle: Battle): State {
     baseline: null,
     halt: null,
     warnings: [],
+    suspended: 0,
     assisted: false,
     result: null,
   };

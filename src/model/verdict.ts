@@ -26,7 +26,12 @@ export function judge(state: State): Result {
     ...decision,
     baseline: baselines.size === 1 ? [...baselines][0]! : null,
     reason,
-    warnings: state.warnings,
+    warnings: [
+      ...state.warnings,
+      ...(state.suspended > 0
+        ? [`ptybout was suspended for ${formatSeconds(state.suspended)}, and the fighters were not.`]
+        : []),
+    ],
     fighters,
     reviews: state.reviews,
     signals: state.blows
@@ -53,7 +58,26 @@ function decide(state: State, fighters: FighterResult[]): Decision {
   const { halt, battle } = state;
   if (halt?.type === 'abort') return undecided('aborted', halt.cause);
   if (halt) return undecided('void', `${halt.fighter ? `${halt.fighter}: ` : ''}${sentence(halt.cause)} ${halt.fix}`);
-  if (battle.mode === 'duel') return decideDuel(state);
+  const decision = battle.mode === 'duel' ? decideDuel(state) : decideRace(state, fighters);
+  if (state.suspended === 0 || !restsOnTime(state, fighters, decision)) return decision;
+  return undecided(
+    'void',
+    `ptybout was suspended for ${formatSeconds(state.suspended)}, so its times cannot be trusted. Run the battle again.`,
+  );
+}
+
+function restsOnTime({ battle }: State, fighters: FighterResult[], { outcome, decidedBy }: Decision): boolean {
+  const wasCutOff = fighters.some(
+    ({ seconds, end, detail }) =>
+      seconds >= battle.timeLimit || end === 'unanswered' || detail?.includes('out of time'),
+  );
+  const isTied =
+    decidedBy === 'time' || (outcome === 'draw' && fighters.some(({ score }) => (score ?? 0) >= FULL_SCORE));
+  return battle.mode === 'duel' || (battle.hasVerifier && (wasCutOff || isTied));
+}
+
+function decideRace(state: State, fighters: FighterResult[]): Decision {
+  const { battle } = state;
   if (!battle.hasVerifier) return undecided('none', 'there was nothing to verify');
 
   const decision = decideByScore(fighters, battle.mode === 'race');

@@ -1,5 +1,6 @@
 import type { Tape } from '../record/reader.ts';
-import { copyState, isAtRest } from '../terminal/snapshot.ts';
+import { isAtRest } from '../terminal/internals.ts';
+import { copyState } from '../terminal/snapshot.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { countUpTo } from './search.ts';
 
@@ -55,8 +56,10 @@ export class Deck {
     const goal = scout.offset + this.stride;
     while (scout.step < tape.steps.length && scout.offset < goal) this.advance(scout);
     const limit = goal + this.stride;
-    while (scout.step < tape.steps.length && !isAtRest(scout.terminal) && scout.offset < limit) this.advance(scout);
-    if (isAtRest(scout.terminal) && scout.step > this.checkpoints.at(-1)!.step) this.checkpoints.push(copyOf(scout));
+    while (scout.step < tape.steps.length && !isAtRest(scout.terminal.xterm) && scout.offset < limit)
+      this.advance(scout);
+    if (isAtRest(scout.terminal.xterm) && scout.step > this.checkpoints.at(-1)!.step)
+      this.checkpoints.push(copyOf(scout));
     return scout.step < tape.steps.length;
   }
 

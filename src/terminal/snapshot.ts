@@ -1,23 +1,8 @@
+import { coreOf } from './internals.ts';
 import type { Terminal } from './terminal.ts';
 
 // xterm.js can save a screen only as text to play back, which drops the scroll region, the saved cursor, the tab stops
 // and more. So this copies its fields, and a property test holds it to "seeking is the same as playing".
-
-interface Cloneable {
-  clone(): Cloneable;
-}
-
-interface Buffer {
-  lines: { length: number; maxLength: number; get(index: number): Cloneable; push(line: Cloneable): void };
-  savedCurAttrData: Cloneable;
-}
-
-interface Core {
-  buffers: { normal: Buffer; alt: Buffer; active: Buffer; activateAltBuffer(): void };
-  coreService: object;
-  _charsetService: object;
-  _inputHandler: { _curAttrData: Cloneable; _parser: { currentState: number }; _utf8Decoder: { interim: Uint8Array } };
-}
 
 const BUFFER_FIELDS = [
   'x',
@@ -31,17 +16,10 @@ const BUFFER_FIELDS = [
   'savedY',
   'savedCharset',
 ];
-const coreOf = (terminal: Terminal) => (terminal.xterm as unknown as { _core: Core })._core;
-
-/** A terminal's whole state can be copied only between two sequences, and between two characters. */
-export function isAtRest(terminal: Terminal): boolean {
-  const { _parser: parser, _utf8Decoder: decoder } = coreOf(terminal)._inputHandler;
-  return parser.currentState === 0 && decoder.interim[0] === 0;
-}
 
 /** Makes a new terminal of the same size the same as `source`, which must be at rest. */
 export function copyState(source: Terminal, target: Terminal): Terminal {
-  const [from, to] = [coreOf(source), coreOf(target)];
+  const [from, to] = [coreOf(source.xterm), coreOf(target.xterm)];
   if (from.buffers.active === from.buffers.alt) to.buffers.activateAltBuffer();
   for (const name of ['normal', 'alt'] as const) {
     const [{ lines, savedCurAttrData }, buffer] = [from.buffers[name], to.buffers[name]];

@@ -1,34 +1,55 @@
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import type { Size } from '../model/battle.ts';
-import { boundRepeats, coreOf } from './internals.ts';
+import { Backlog } from './backlog.ts';
+import { feed, harden, isAtRest, scrollsWhole } from './internals.ts';
 
 const SCROLLBACK = 2000;
+const MAX_BACKLOG = 4 * 2 ** 20;
 
 /** A fighter's screen. Its bytes become cells here, and only cells or cleaned text go on to the user. */
 export class Terminal {
-  readonly xterm: xterm.Terminal;
   /** Counts changes, so that a painter can tell when there was none. */
   revision = 0;
+  readonly backlog = new Backlog();
+  private readonly emulator: xterm.Terminal;
 
-  constructor({ cols, rows }: Size, scrollback = SCROLLBACK) {
-    this.xterm = new xterm.Terminal({
+  constructor(
+    { cols, rows }: Size,
+    private readonly scrollback = SCROLLBACK,
+  ) {
+    const windowOptions = { getWinSizeChars: true };
+    this.emulator = new xterm.Terminal({
       cols,
       rows,
       scrollback,
       allowProposedApi: true,
       logLevel: 'off',
-      windowOptions: { getWinSizeChars: true },
+      windowOptions,
     });
-    this.xterm.loadAddon(new Unicode11Addon());
-    this.xterm.unicode.activeVersion = '11';
-    boundRepeats(this.xterm);
+    this.emulator.loadAddon(new Unicode11Addon());
+    this.emulator.unicode.activeVersion = '11';
+    harden(this.emulator);
   }
 
-  /** Synchronous, so a flood cannot pile up in memory: the next bytes are read only when these are on the screen. */
-  write(bytes: Uint8Array | string): void {
-    coreOf(this.xterm).writeSync(bytes);
+  /** Up to date with all that has been written. */
+  get xterm(): xterm.Terminal {
+    if (this.backlog.length > 0) this.catchUp();
+    return this.emulator;
+  }
+
+  /** Synchronous, so a flood cannot pile up in memory, and a query is answered before the next bytes are read. */
+  write(data: Uint8Array | string): void {
+    const bytes = typeof data === 'string' ? Buffer.from(data) : data;
+    const mayWait = this.backlog.length > 0 || (isAtRest(this.emulator) && scrollsWhole(this.emulator));
+    if (!mayWait || !this.backlog.add(bytes)) feed(this.xterm, bytes);
+    else if (this.backlog.length > MAX_BACKLOG) this.catchUp();
     this.revision++;
+  }
+
+  /** A screenful takes the cursor to the bottom, and another moves all that it wrote over into the scrollback. */
+  private catchUp(): void {
+    feed(this.emulator, this.backlog.take(this.scrollback + 2 * this.emulator.rows));
   }
 
   resize({ cols, rows }: Size): void {

@@ -123,7 +123,7 @@ test.concurrent.each([
 
 test.concurrent('a fighter that takes too much memory ends at the limit, and its rival plays on', async () => {
   const hog = `${IN_ARENA} node -e 'const kept = Buffer.alloc(300e6, 1); setTimeout(() => kept.length, 20000)'`;
-  const battle = await new User().battle([...programs({ hog, rival: 'sleep 1' }), '--memory', '200M']);
+  const battle = await new User().battle([...programs({ hog, rival: 'sleep 1' }), '--limit', 'memory=200M']);
   expect(battle.fighters).toMatchObject({ hog: { end: 'limit' }, rival: { end: 'exited' } });
 });
 

@@ -1,3 +1,4 @@
+import { DEFAULT_LIMITS } from '../../src/model/limits.ts';
 import { reduce } from '../../src/model/reduce.ts';
 import { nextRuling } from '../../src/model/rulings.ts';
 import { initialState } from '../../src/model/state.ts';
@@ -39,7 +40,10 @@ export function play(battle, events, until = 0, conditions = {}) {
   const ticks = Array.from({ length: until * 20 + 1 }, (_, index) => ({ t: index / 20 }));
   for (const event of [...events, ...ticks].sort((a, b) => a.t - b.t)) {
     if (event.type) state = reduce(state, event);
-    for (let ruling; (ruling = nextRuling(state, event.t, { watched: false, memoryLimit: 2 ** 33, ...conditions }));) {
+    for (
+      let ruling;
+      (ruling = nextRuling(state, event.t, { watched: false, limits: DEFAULT_LIMITS, ...conditions }));
+    ) {
       state = reduce(state, { ...ruling, t: event.t });
     }
   }

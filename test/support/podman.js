@@ -27,7 +27,16 @@ export class PodmanUser extends User {
       XDG_RUNTIME_DIR: `${HOME}/run`,
       CONTAINERS_CONF: `${HOME}/containers.conf`,
     };
-    super({ env: { ...own, BUILDAH_ISOLATION: 'chroot', PTYBOUT_ENGINE: 'podman', PTYBOUT_BASE_IMAGE: BASE, ...env } });
+    super({
+      env: {
+        ...own,
+        BUILDAH_ISOLATION: 'chroot',
+        STORAGE_DRIVER: 'overlay',
+        PTYBOUT_ENGINE: 'podman',
+        PTYBOUT_BASE_IMAGE: BASE,
+        ...env,
+      },
+    });
     this.as = ['setpriv', `--reuid=${idOf('-u')}`, `--regid=${idOf('-g')}`, '--clear-groups'];
     this.command = [...this.as, `${HOME}/node/bin/node`, `${HOME}/package/dist/ptybout.js`];
     this.own();

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { feed } from '../../src/terminal/internals.ts';
 import { renderRows } from '../../src/terminal/rows.ts';
 import { parseReport, watchStatus } from '../../src/terminal/status.ts';
 import { Terminal } from '../../src/terminal/terminal.ts';
@@ -71,4 +72,63 @@ test('a program is blocked while any of its parts is', () => {
     terminal.write(`\x1b]7501;state=${data}\x07`);
   }
   expect(states).toEqual(['working', 'blocked', 'working', 'idle']);
+});
+
+test('skipping the head of a flood leaves the same screen and scrollback as emulating all of it', () => {
+  const plain = [
+    'a',
+    'some words that wrap',
+    '界',
+    'é',
+    'e\u0301',
+    '\t',
+    '\r',
+    '\n',
+    ...Array(8).fill('\r\n'),
+    '\x1b[31m',
+    '\x1b[1;44m',
+    '\x1b[4:3m',
+    '\x1b[m',
+    '\x1b[0m',
+  ];
+  const other = [
+    '\x1b[2;3r',
+    '\x1b[r',
+    '\x1b[H',
+    '\x1b[2A',
+    '\x1b[?1049h',
+    '\x1b[?1049l',
+    '\x1b[4h',
+    '\x1b[?7l',
+    '\x1b(0',
+    '\x1b7',
+    '\x1b8',
+    '\x1b[3b',
+    '\x9b2J',
+    '\x1b]0;',
+    '\x07',
+    '\b',
+  ];
+  const run = fc.string({ unit: fc.constantFrom(...plain), maxLength: 150, size: 'max' });
+  const streams = fc
+    .array(fc.oneof(run, fc.constantFrom(...other)), { maxLength: 8 })
+    .map((parts) => Buffer.from(parts.join('')));
+  const whole = (terminal) => {
+    const { length, cursorX, cursorY } = terminal.xterm.buffer.active;
+    return [cursorX, cursorY, ...renderRows(terminal, { left: 0, cols: 12, rows: length, level: 3, scroll: 0 })];
+  };
+  let skipped = 0;
+  fc.assert(
+    fc.property(streams, fc.integer({ min: 1, max: 300 }), (bytes, size) => {
+      const [quick, full] = [0, 1].map(() => new Terminal({ cols: 12, rows: 4 }, 5));
+      const take = quick.backlog.take.bind(quick.backlog);
+      quick.backlog.take = (lines) =>
+        ((length, kept) => ((skipped += length - kept.length), kept))(quick.backlog.length, take(lines));
+      for (let offset = 0; offset < bytes.length; offset += size) quick.write(bytes.subarray(offset, offset + size));
+      feed(full.xterm, bytes);
+      expect(whole(quick)).toEqual(whole(full));
+    }),
+    { numRuns: 1000 },
+  );
+  expect(skipped).toBeGreaterThan(10_000);
 });
