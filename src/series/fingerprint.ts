@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import type { Fighter } from '../fighters/fighter.ts';
+import type { Step } from '../gateway/script.ts';
+import { BLANK_SCENARIO, hashScenario, type Scenario } from '../scenario/scenario.ts';
+
+export function fingerprint(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+/** A record's hash, and what that leaves out: the rules, and the solution that `oracle` plays. */
+export function fingerprintScenario(scenario: Scenario): string {
+  const { mode, timeLimit, verifierSeconds, graceSeconds, leastReplySeconds, bystanders } = scenario;
+  const rules = [mode, timeLimit, verifierSeconds, graceSeconds, leastReplySeconds, bystanders];
+  const solutions = [scenario, ...scenario.seats].map(({ solution }) =>
+    hashScenario({ ...BLANK_SCENARIO, workspace: solution }),
+  );
+  return fingerprint([hashScenario(scenario), rules, solutions]);
+}
+
+export function fingerprintFighter(fighter: Fighter, script: Step[] | undefined): string {
+  const { kind, version, model, settings, files, program, api, typeTaskAt } = fighter;
+  // An agent's binary is hundreds of megabytes, too much to hash before each battle.
+  const binary = typeof settings.binary === 'string' ? statSync(settings.binary) : undefined;
+  const launch = [program.argv, program.env, typeTaskAt?.source, binary?.size, binary?.mtimeMs];
+  return fingerprint([kind, version, model ?? api?.defaultModel, settings, files, launch, script]);
+}
