@@ -31,6 +31,7 @@ export interface BoardState {
   void: number;
   /** What the series is doing, or why it has ended. */
   phase: string;
+  isOver: boolean;
   secondsLeft?: number;
   spent: Usage;
   budget: Budget | null;
@@ -65,7 +66,7 @@ export function Board({ state, chosen, notice, window: { cols, rows } }: Props) 
   );
   const top = [chalk.dim(titles), ...table, ...(findings[0] ? ['', ...findings] : [])].slice(
     0,
-    Math.ceil((room * 2) / 3),
+    Math.floor((room * 2) / 3),
   );
   const listRows = Math.max(0, room - top.length);
   const first = Math.max(0, Math.min(chosen - Math.floor(listRows / 2), state.rows.length - listRows));

@@ -6,7 +6,9 @@ import { toText } from '../series/report/text.ts';
 import { readSeries } from '../series/series.ts';
 import { Shelf } from '../series/shelf.ts';
 
-export default function report(folder: string, { json, csv, html }: Record<'json' | 'csv' | 'html', boolean>): void {
+export type ReportOptions = Partial<Record<'json' | 'csv' | 'html', boolean>>;
+
+export default function report(folder: string, { json, csv, html }: ReportOptions): void {
   const ledger = Shelf.read(folder, readSeries(folder));
   if (csv) return void process.stdout.write(toCsv(ledger));
   const figures = buildReport(ledger);

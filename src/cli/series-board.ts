@@ -40,6 +40,7 @@ export async function runOnBoard(live: LiveSeries, interrupt: AbortController): 
     return {
       ...past,
       phase: ending ? ENDINGS[ending.is] : `${running.size} under way`,
+      isOver: findings.length > 0,
       secondsLeft: ending ? undefined : live.secondsLeft,
       spent,
       budget: pace.budget,

@@ -1,5 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ReportOptions } from './report.ts';
+import type { SeriesOptions } from './series-plan.ts';
 import { collect, parseBudget, parseBytes, parseDuration, parseMode, parseSize } from './values.ts';
+import type { WorkerOptions } from './worker.ts';
 
 const MAX_JOBS = 256;
 const MAX_ROUNDS = 10_000;
@@ -40,7 +43,7 @@ export function addSeriesCommands(program: Command): void {
     .option('--env <NAME=VALUE>', 'a variable for fighters and verifiers', collect)
     .addOption(new Option('--json', 'no board: print the report as JSON').conflicts('plain'))
     .option('--plain', 'no board: print one line a battle (the default without a terminal)')
-    .action(async (names: string[], options: never) => (await import('./series.ts')).default(names, options));
+    .action(async (names: string[], options: SeriesOptions) => (await import('./series.ts')).default(names, options));
 
   program
     .command('report <SERIES>')
@@ -48,7 +51,7 @@ export function addSeriesCommands(program: Command): void {
     .addOption(new Option('--json', 'print them as JSON').conflicts(['csv', 'html']))
     .addOption(new Option('--csv', 'print one row a battle').conflicts('html'))
     .option('--html', 'print a page with plots')
-    .action(async (folder: string, options: never) => (await import('./report.ts')).default(folder, options));
+    .action(async (folder: string, options: ReportOptions) => (await import('./report.ts')).default(folder, options));
 
   program
     .command('worker')
@@ -59,5 +62,5 @@ export function addSeriesCommands(program: Command): void {
     .option('--allow-package <NAME@VERSION>', "an npm package that a series' fighter file may install", collect)
     .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')
     .option('--lease <DURATION>', 'after this much silence, its battles go to another worker', parseDuration, 30)
-    .action(async (options: never) => (await import('./worker.ts')).default(options));
+    .action(async (options: WorkerOptions) => (await import('./worker.ts')).default(options));
 }

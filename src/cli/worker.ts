@@ -12,7 +12,7 @@ import { planBattle } from './plan.ts';
 import { requireSandbox } from './run.ts';
 import { parseQueue } from './series-queue.ts';
 
-interface WorkerOptions {
+export interface WorkerOptions {
   queue: string;
   jobs: number;
   lease: number;

@@ -7,6 +7,7 @@ import { Tty } from './tty.ts';
 
 /** The clocks show seconds, and every frame takes time from the battles. */
 const FRAME_MS = 250;
+const CONFIRM = 'Stop the series, and abort its running battles? y stops, any other key goes on';
 const PAGE = 10;
 const STEPS: Record<string, number> = {
   ...{ '\x1b[A': -1, '\x1bOA': -1, k: -1, '\x1b[5~': -PAGE, '\x1b[H': -Infinity, '\x1b[1~': -Infinity },
@@ -43,9 +44,11 @@ export async function showBoard(
   const tty = new Tty((bytes) => {
     for (const key of splitInput(bytes.toString())) {
       const index = Math.max(0, Math.min(state.rows.length - 1, chosen() + (STEPS[key] ?? 0)));
-      place.notice = undefined;
+      // q also leaves a battle's panes, and one too many must not throw away what is being paid for.
+      const asks = key === 'q' && !state.isOver;
+      if (key === '\x03' || (key === 'q' && !asks) || (key === 'y' && place.notice === CONFIRM)) quit();
+      place.notice = asks ? CONFIRM : undefined;
       if (key in STEPS || key === '\r') place.key = state.rows[index]?.key;
-      if (key === 'q' || key === '\x03') quit();
       if (key === '\r' && place.key) return choose(place.key);
     }
     paint();

@@ -1,7 +1,7 @@
 import { group } from 'd3-array';
 import type { Attempt, Ledger } from './ledger.ts';
 import { designOf, type Pair, pairsOf } from './schedule.ts';
-import { binomialTest, type Evidence, moreUnits, sum } from './stats/tests.ts';
+import { binomialTest, type Evidence, moreUnits, sequentialTest, sum } from './stats/tests.ts';
 import { type Tally, tally } from './tally.ts';
 
 /** The tally is the first fighter's. */
@@ -66,7 +66,9 @@ function compare(ledger: Ledger, pair: Pair): Comparison {
   const sofar = [...group(rounds, (round, index) => (byScenario ? round.scenario : index)).values()]
     .filter((unit) => unit.some(({ margin }) => margin !== undefined))
     .map((unit) => sum(unit.map(({ margin }) => margin ?? 0)));
-  const units = moreUnits(sofar, test, alpha);
+  // Rounds that are added to a finished series are judged by the sequential test.
+  const isExtension = !byScenario && rounds.every(({ isSettled }) => isSettled);
+  const units = moreUnits(sofar, isExtension ? sequentialTest : test, alpha);
   const results = fixtures.flatMap((fixture) => ledger.resultOf(fixture) ?? []);
   const score = tally(results, pair[0]);
   return {

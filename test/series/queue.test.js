@@ -191,6 +191,17 @@ describe.concurrent('on a queue', () => {
     expect(readFileSync(join(folder, 'a.out'), 'utf8')).toContain('No such file');
   });
 
+  test('only --queue loads the queue libraries', async () => {
+    const user = new User({ env: { NODE_DEBUG: 'esm' } });
+    const series = ['series', user.folder(touchScenario()), ...SOLVER_AND_IDLER, '--rounds=1', '--out', user.path()];
+    const run = async (...args) => {
+      const { exitCode, stderr } = await user.ptybout([...series, ...args]);
+      return [exitCode, /bullmq|ioredis/.test(stderr)];
+    };
+    expect(await run()).toEqual([0, false]);
+    expect(await run(`--queue=redis://127.0.0.1:${await freePort()}`)).toEqual([2, true]);
+  });
+
   test('a queue that is not there is named, and its password is not', async () => {
     const port = await freePort();
     const { exitCode, stderr } = await new User().ptybout(['worker', `--queue=redis://:hush@127.0.0.1:${port}`]);

@@ -162,15 +162,11 @@ describe.concurrent('a series', () => {
     expect((await reportOf(user, out)).scripted).toBe(true);
   });
 
-  test('runs the real agents, and loads no queue library', async () => {
+  test('runs the real agents', async () => {
     const { user, series } = setUp();
     const agents = user.scripted({ claude: [{ run: 'touch done' }, { say: 'Done.' }], codex: [{ say: 'No.' }] });
-    const { stdout, stderr } = await user.ptybout([...series, ...agents, '--rounds=1', '--json'], {
-      env: { NODE_DEBUG: 'esm' },
-    });
+    const { stdout } = await user.ptybout([...series, ...agents, '--rounds=1', '--json']);
     expect(JSON.parse(stdout)).toMatchObject({ scripted: true, pairs: [{ wins: 2, winner: null }], voids: [] });
-    expect(stderr).toContain('node-pty');
-    expect(stderr).not.toMatch(/bullmq|ioredis/);
   });
 });
 
@@ -181,7 +177,7 @@ test.concurrent.for([
   [[], 'needs an API key'],
   [[...SOLVER_AND_IDLER, '--rounds=1.5'], 'whole number from 1'],
   [[...SOLVER_AND_IDLER, '--script=a=x'], 'no agent in this series'],
-  [[...SOLVER_AND_IDLER, '--mount=.:/mnt/home'], 'records of earlier battles'],
+  [[...SOLVER_AND_IDLER, '--mount=..:/mnt/all'], 'records of earlier battles'],
   [[...SOLVER_AND_IDLER, '--out=.'], 'holds no series'],
   [[...SOLVER_AND_IDLER, '--queue=http://u:secret@localhost'], 'write --queue as redis://'],
   [[...SOLVER_AND_IDLER, '--queue=redis://localhost', '--env=A=secret'], 'carries no secrets'],

@@ -7,7 +7,7 @@ import type { Redis } from 'ioredis';
 import { Venue } from '../../arena/venue.ts';
 import type { LiveBattle } from '../../battle/battle.ts';
 import type { Plan } from '../../battle/plan.ts';
-import { causeOf, InputError } from '../../input/error.ts';
+import { causeOf } from '../../input/error.ts';
 import { headline } from '../../model/scoreboard.ts';
 import { glanceAt } from '../glance.ts';
 import { playPlan } from '../play.ts';
@@ -74,8 +74,7 @@ async function serve(job: Job<unknown>, redis: Redis, { plan, log }: Shift, stop
   } catch (error) {
     if (halted.signal.aborted) return { record: [] };
     log(`${job.id}: ${causeOf(error)}`);
-    if (error instanceof InputError) return { refusal: `the worker ${NAME} refused a battle: ${error.message}` };
-    throw error;
+    return { refusal: `the worker ${NAME} could not play a battle: ${causeOf(error)}` };
   } finally {
     clearInterval(timer);
     await venue?.close();

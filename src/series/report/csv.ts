@@ -17,7 +17,11 @@ export function toCsv(ledger: Ledger): string {
     // A spreadsheet runs a cell that begins with = + - or @, and one that splits at semicolons would find more cells.
     escape_formulas: true,
     quoted_match: ';',
-    cast: { string: clean, boolean: String, number: (value) => ({ value: String(value), escape_formulas: false }) },
+    cast: {
+      string: (text) => clean(text).trim(),
+      boolean: String,
+      number: (value) => ({ value: String(value), escape_formulas: false }),
+    },
   });
 }
 
