@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { MODES } from '../model/battle.ts';
 import type { ReportOptions } from './report.ts';
 import type { SeriesOptions } from './series-plan.ts';
-import { collect, parseBudget, parseBytes, parseDuration, parseMode, parseSize } from './values.ts';
+import { collect, oneOf, parseBudget, parseBytes, parseDuration, parseSize } from './values.ts';
 import type { WorkerOptions } from './worker.ts';
 
 const MAX_JOBS = 256;
@@ -32,10 +33,11 @@ export function addSeriesCommands(program: Command): void {
     .option('--backoff <DURATION>', 'the wait before the first retry, doubled for each next', parseDuration, 10)
     .option('--queue <URL>', 'play on workers, through the Redis at redis://HOST:PORT')
     .option('--verify <COMMAND>', "the verifier, in place of the scenarios'")
-    .option('--mode <MODE>', "race, duel or shared, in place of the scenarios'", parseMode)
+    .option('--mode <MODE>', "race, duel or shared, in place of the scenarios'", oneOf(MODES))
     .option('--time <DURATION>', "each battle's time limit, in place of the scenarios'", parseDuration)
     .option('--size <COLSxROWS>', "every fighter's terminal (default: 100x30)", parseSize)
     .option('--memory <SIZE>', 'end a fighter that uses more (default: 8G)', parseBytes)
+    .option('--approve <yes|no>', "answer every agent's requests for permission this way", oneOf(['yes', 'no']))
     .option('--no-trace', "let fighters use ptrace, at the cost of other programs' commands and exact signals")
     .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')
     .option('--mount <PATH[:ARENA_PATH]>', 'a file or folder that fighters and verifiers may read', collect)

@@ -61,11 +61,12 @@ export function planSeries(names: string[], options: SeriesOptions): SeriesPlan 
         checkMatch(scenario, seats, options);
     checkScenario(scenario, options, folder);
   }
-  const { fighterBudget, size, memory, trace, mount, allowHost, env } = options;
+  const { fighterBudget, size, memory, approve, trace, mount, allowHost, env } = options;
   const conditions = {
     '--fighter-budget': fighterBudget,
     '--size': size,
     '--memory': memory,
+    '--approve': approve,
     '--no-trace': trace === false || undefined,
     '--mount': mount?.toSorted(),
     '--allow-host': allowHost?.toSorted(),

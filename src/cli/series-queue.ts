@@ -23,7 +23,7 @@ export function ordersFor({ scenarios, entrants }: SeriesPlan, options: SeriesOp
   if (options.env)
     refuse("--env cannot go with --queue, which carries no secrets. Put others in a fighter file's env.");
   if (options.prices) refuse('--prices cannot go with --queue. Give it to each worker.');
-  const { verify, mode, time, size, memory, trace, fighterBudget: budget } = options;
+  const { verify, mode, time, size, memory, approve, trace, fighterBudget: budget } = options;
   const allowHost = new Hosts(options.allowHost ?? []).allowed;
   const files = new Map([...scenarios].map(([name, { folder }]) => [name, packScenario(folder!)]));
   const fighters = new Map([...entrants].map(([name, entrant]) => [name, portable(entrant)]));
@@ -31,7 +31,7 @@ export function ordersFor({ scenarios, entrants }: SeriesPlan, options: SeriesOp
     ptybout: manifest.version,
     scenario: { name: scenario, files: files.get(scenario)! },
     fighters: seats.map((name) => fighters.get(name)!),
-    options: { verify, mode, time, size, memory, trace, budget, allowHost },
+    options: { verify, mode, time, size, memory, approve, trace, budget, allowHost },
   });
 }
 

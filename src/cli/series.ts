@@ -6,8 +6,7 @@ import { buildReport, type Report } from '../series/report/report.ts';
 import { toText } from '../series/report/text.ts';
 import { isScripted, type Series, settleSeries } from '../series/series.ts';
 import { Shelf } from '../series/shelf.ts';
-import { EXIT, interruption } from './exit.ts';
-import { hasTerminal } from './plan.ts';
+import { EXIT, hasTerminal, interruption } from './exit.ts';
 import { planSeries, type SeriesOptions, type SeriesPlan } from './series-plan.ts';
 
 const DEFAULT_JOBS = { here: 2, queued: 16 };

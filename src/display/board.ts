@@ -2,7 +2,7 @@ import chalk from 'chalk';
 import { renderToString } from 'ink';
 import { createElement } from 'react';
 import { Board, type BoardState } from '../../components/Board.tsx';
-import { splitInput } from './keys.ts';
+import { isText, splitSequences } from '../terminal/sequences.ts';
 import { Tty } from './tty.ts';
 
 /** The clocks show seconds, and every frame takes time from the battles. */
@@ -42,7 +42,7 @@ export async function showBoard(
 
   // Keys act on the rows that the user saw, which may have moved since.
   const tty = new Tty((bytes) => {
-    for (const key of splitInput(bytes.toString())) {
+    for (const key of keysIn(bytes)) {
       const index = Math.max(0, Math.min(state.rows.length - 1, chosen() + (STEPS[key] ?? 0)));
       // q also leaves a battle's panes, and one too many must not throw away what is being paid for.
       const asks = key === 'q' && !state.isOver;
@@ -77,4 +77,10 @@ export async function showBoard(
     until.removeEventListener('abort', leave);
     await tty.close();
   }
+}
+
+/** Pasted text is no command. */
+function keysIn(bytes: Buffer): string[] {
+  const typed = bytes.toString('latin1').replace(/\x1b\[200~[^]*?(\x1b\[201~|$)/g, '');
+  return [...splitSequences(typed)].flatMap((token) => (isText(token) ? [...token] : token));
 }

@@ -5,7 +5,8 @@ import type { Step } from '../gateway/script.ts';
 import { BLANK_SCENARIO, hashScenario, type Scenario } from '../scenario/scenario.ts';
 
 export function fingerprint(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  const json = JSON.stringify(value, (_, part: unknown) => (part instanceof RegExp ? part.source : part));
+  return createHash('sha256').update(json).digest('hex');
 }
 
 /** A record's hash, and what that leaves out: the rules, and the solution that `oracle` plays. */
@@ -19,9 +20,9 @@ export function fingerprintScenario(scenario: Scenario): string {
 }
 
 export function fingerprintFighter(fighter: Fighter, script: Step[] | undefined): string {
-  const { kind, version, model, settings, files, program, api, typeTaskAt } = fighter;
+  const { kind, version, model, settings, files, program, api, typeTaskAt, answers } = fighter;
   // An agent's binary is hundreds of megabytes, too much to hash before each battle.
   const binary = typeof settings.binary === 'string' ? statSync(settings.binary) : undefined;
-  const launch = [program.argv, program.env, typeTaskAt?.source, binary?.size, binary?.mtimeMs];
+  const launch = [program.argv, program.env, typeTaskAt, answers, binary?.size, binary?.mtimeMs];
   return fingerprint([kind, version, model ?? api?.defaultModel, settings, files, launch, script]);
 }

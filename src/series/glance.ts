@@ -18,9 +18,6 @@ export function glanceAt(state: State, now: number): Glance {
   return {
     seconds: elapsed(state, now),
     usage: state.fighters.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
-    statuses: state.fighters.map((fighter) => {
-      const status = statusOf(state, fighter, now);
-      return status.is === 'waiting' ? { is: status.is, on: status.on } : { is: status.is };
-    }),
+    statuses: state.fighters.map((fighter) => ({ is: statusOf(state, fighter), on: fighter.stall?.kind })),
   };
 }

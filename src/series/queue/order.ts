@@ -13,7 +13,12 @@ import { fileName, pack, type Parcel, parcelSchema, unpack } from './parcel.ts';
 const SCENARIO_PARTS = /^((instruction\.md|task\.toml)$|(workspace|tests|solution|seats)($|\/))/i;
 /** The starting files are copied with their links as links. The host reads through a link anywhere else. */
 const MAY_BE_LINK = /^workspace\//i;
-const PATH_KEYS = ['binary', 'settings'];
+/** A fighter file's keys that name no path. An allow list, so that a new key stays out until it is known to be safe. */
+const PORTABLE_KEYS = [
+  ...['name', 'model', 'env', 'answer'],
+  ...['agent', 'version', 'first_run', 'effort', 'permission_mode', 'sandbox', 'approval'],
+  ...['command', 'package', 'api', 'task', 'ready', 'finish', 'home'],
+];
 
 const word = z.string().regex(/^[^\0]*$/);
 const side = z.int().min(1).max(1000);
@@ -50,6 +55,7 @@ export const orderSchema = z.strictObject({
       time: z.number().positive().max(MAX_SECONDS),
       size: z.strictObject({ cols: side, rows: side }),
       memory: z.number().positive(),
+      approve: z.enum(['ask', 'yes', 'no']),
       trace: z.boolean(),
       budget: battleSchema.shape.budget.unwrap(),
       allowHost: z.array(word),
@@ -84,8 +90,8 @@ export function whyNotPortable(toml: string): string | undefined {
   if (toml.includes('\r')) return 'it holds a carriage return';
   try {
     const keys = parseToml(toml);
-    const key = PATH_KEYS.find((name) => name in keys);
-    if (key) return `\`${key}\` names a path, and a job may read none of a worker's files`;
+    const key = Object.keys(keys).find((name) => !PORTABLE_KEYS.includes(name));
+    if (key !== undefined) return `\`${key}\` could name a path, and a job may read none of a worker's files`;
     // An arena gets its variables as a list of arguments with NUL between them.
     return JSON.stringify(keys).includes('\\u0000') ? 'it holds a NUL character' : undefined;
   } catch {
