@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import type { BoardRow, BoardState } from '../../components/Board.tsx';
 import type { LiveBattle } from '../battle/battle.ts';
 import type { Place } from '../display/board.ts';
-import type { Show } from '../display/show.ts';
 import { InputError } from '../input/error.ts';
 import { headline } from '../model/scoreboard.ts';
 import { openRecording } from '../replay/recording.ts';
@@ -77,19 +76,9 @@ async function open(live: LiveSeries, key: string, interrupted: AbortSignal): Pr
   }
 }
 
-/** An onlooker can neither resize nor type, so a battle that is watched goes as any other. */
 async function watch(battle: LiveBattle, back: AbortController): Promise<void> {
   const { Display } = await import('../display/display.ts');
-  const show: Show = {
-    get state() {
-      return battle.state;
-    },
-    terminals: battle.terminals,
-    now: () => battle.now(),
-    onChange: (listener) => battle.onChange(listener),
-    traffic: (seat) => battle.traffic(seat),
-  };
-  const display = new Display(show, () => back.abort());
+  const display = new Display(battle, () => back.abort());
   if (!back.signal.aborted) await once(back.signal, 'abort');
   await display.close();
 }

@@ -11,7 +11,7 @@ const textOf = (ledger) => toText(buildReport(ledger));
 
 test('a clean sweep of five rounds is inconclusive, and one of six is not', () => {
   expect(textOf(played({ rounds: 5 }, () => 'b'))).toContain(
-    'a vs b is inconclusive (0–0–10, p = 0.0625). To confirm the lead would take about 12 more battles.',
+    'a vs b is inconclusive (0–0–10, p = 0.0625). To confirm the lead would take about 6 more battles.',
   );
   expect(textOf(played({ rounds: 6 }, () => 'b'))).toContain('b beats a on this scenario (12–0–0, p = 0.0313).');
 });
