@@ -1,3 +1,4 @@
+import { InputError } from '../input/error.ts';
 import { clean, plural, toJson } from '../model/format.ts';
 import { headline, SCRIPTED_NOTICE } from '../model/scoreboard.ts';
 import { type Ending, LiveSeries, type Player } from '../series/live.ts';
@@ -21,8 +22,9 @@ export default async function series(names: string[], options: SeriesOptions): P
   const plan = planSeries(names, options);
   const interrupt = interruption();
   const field = await openField(plan, options, interrupt.signal);
+  let unlock = () => {};
   try {
-    await lockFolder(plan.folder);
+    unlock = await lockFolder(plan.folder);
     const settled = settleSeries(plan.folder, plan.series);
     const pace = {
       jobs: options.jobs ?? DEFAULT_JOBS[options.queue ? 'queued' : 'here'],
@@ -34,6 +36,9 @@ export default async function series(names: string[], options: SeriesOptions): P
     interrupt.signal.throwIfAborted();
     interrupt.signal.addEventListener('abort', () => live.stop({ is: 'interrupted' }));
     const ending = await follow(live, options, interrupt);
+    // A machine that cannot hold an arena shows that only at the first battle.
+    if (ending.is === 'fault' && ending.error instanceof InputError && live.ledger.attempts.length === 0)
+      throw ending.error;
 
     const report = buildReport(live.ledger);
     console.log(options.json ? toJson(report, 2) : `\n${toText(report)}\n\nSeries: ${clean(plan.folder)}`);
@@ -42,6 +47,7 @@ export default async function series(names: string[], options: SeriesOptions): P
     const isVoid = ending.is === 'fault' || report.battles.void > 0;
     process.exitCode = ending.is === 'interrupted' ? EXIT.interrupted : isVoid ? EXIT.void : EXIT.ok;
   } finally {
+    unlock();
     await field.close();
   }
 }

@@ -4,6 +4,9 @@ import type { Fighter } from '../fighters/fighter.ts';
 import type { Step } from '../gateway/script.ts';
 import { BLANK_SCENARIO, hashScenario, type Scenario } from '../scenario/scenario.ts';
 
+/** These hold paths, and a scenario may move. The hash has what is in them. */
+const NOT_RULES = ['folder', 'workspace', 'solution', 'verifier', 'seats', 'image', 'summary'];
+
 export function fingerprint(value: unknown): string {
   const json = JSON.stringify(value, (_, part: unknown) => (part instanceof RegExp ? part.source : part));
   return createHash('sha256').update(json).digest('hex');
@@ -11,8 +14,7 @@ export function fingerprint(value: unknown): string {
 
 /** A record's hash, and what that leaves out: the rules, and the solution that `oracle` plays. */
 export function fingerprintScenario(scenario: Scenario): string {
-  const { mode, timeLimit, verifierSeconds, graceSeconds, leastReplySeconds, bystanders } = scenario;
-  const rules = [mode, timeLimit, verifierSeconds, graceSeconds, leastReplySeconds, bystanders];
+  const rules = Object.entries(scenario).filter(([key]) => !NOT_RULES.includes(key));
   const solutions = [scenario, ...scenario.seats].map(({ solution }) =>
     hashScenario({ ...BLANK_SCENARIO, workspace: solution }),
   );

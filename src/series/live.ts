@@ -40,7 +40,8 @@ export interface Pace {
   untilDecided: boolean;
 }
 
-export type Ending = { is: 'finished' | 'decided' | 'budget' | 'interrupted' } | { is: 'fault'; cause: string };
+export type Ending =
+  { is: 'finished' | 'decided' | 'budget' | 'interrupted' } | { is: 'fault'; cause: string; error?: unknown };
 
 export class LiveSeries extends EventEmitter<{ attempt: [Attempt] }> {
   readonly running = new Set<Running>();
@@ -83,7 +84,7 @@ export class LiveSeries extends EventEmitter<{ attempt: [Attempt] }> {
         this.checkBudget();
         if (!this.ending && this.pace.untilDecided && isDecided(this.ledger)) this.ending = { is: 'decided' };
         if (this.ending) return;
-        await this.settle(fixture).catch((error) => this.stop({ is: 'fault', cause: causeOf(error) }));
+        await this.settle(fixture).catch((error: unknown) => this.stop({ is: 'fault', cause: causeOf(error), error }));
       }
     };
     await Promise.all(Array.from({ length: this.pace.jobs }, lane));

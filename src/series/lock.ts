@@ -5,10 +5,10 @@ import { InputError } from '../input/error.ts';
 import { unwritable } from './series.ts';
 
 /**
- * Makes the folder, and keeps other series out of it until this process ends. The lock is a socket in Linux's abstract
+ * Makes the folder, and keeps other series out of it until it is released. The lock is a socket in Linux's abstract
  * namespace, which the kernel frees even after SIGKILL, so that there is never a stale one to wait out or to break.
  */
-export async function lockFolder(folder: string): Promise<void> {
+export async function lockFolder(folder: string): Promise<() => void> {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -20,4 +20,5 @@ export async function lockFolder(folder: string): Promise<void> {
     if (error.code !== 'EADDRINUSE') throw unwritable(folder, error);
     throw new InputError(`a series is already running in ${folder}. Wait for it, or end it first.`);
   });
+  return () => server.close();
 }

@@ -11,7 +11,7 @@ export async function connect(url: URL, log: (line: string) => void): Promise<Re
   const redis = new Redis(url.href, { lazyConnect: true, maxRetriesPerRequest: null });
   let failure: unknown;
   redis.on('error', (error) => (failure ??= error));
-  await redis.connect().catch((error) => (failure ??= error));
+  await redis.connect().catch((error: unknown) => (failure ??= error));
   if (failure) {
     redis.disconnect();
     // The host alone, because the rest may hold a password.

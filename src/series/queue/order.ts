@@ -4,7 +4,6 @@ import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { causeOf, InputError } from '../../input/error.ts';
 import { battleSchema } from '../../model/battle.ts';
-import { MAX_SECONDS } from '../../scenario/settings.ts';
 import { fileName, pack, type Parcel, parcelSchema, unpack } from './parcel.ts';
 
 // Anyone who can write to the queue can write an order. It holds contents and never a path, and this file is what
@@ -52,7 +51,7 @@ export const orderSchema = z.strictObject({
     .strictObject({
       verify: word,
       mode: battleSchema.shape.mode,
-      time: z.number().positive().max(MAX_SECONDS),
+      time: z.number().positive(),
       size: z.strictObject({ cols: side, rows: side }),
       memory: z.number().positive(),
       approve: z.enum(['ask', 'yes', 'no']),
