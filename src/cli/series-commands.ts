@@ -61,6 +61,7 @@ export function addSeriesCommands(program: Command): void {
     .requiredOption('--queue <URL>', 'the Redis at redis://HOST:PORT')
     .option('--jobs <N>', 'battles at a time', parseCount(1, MAX_JOBS), 2)
     .option('--allow-host <HOST[:PORT]>', 'a host that a series may ask for', collect)
+    .option('--allow-image <NAME>', 'an image that a scenario may name', collect)
     .option('--allow-package <NAME@VERSION>', "an npm package that a series' fighter file may install", collect)
     .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')
     .option('--lease <DURATION>', 'after this much silence, its battles go to another worker', parseDuration, 30)

@@ -1,14 +1,12 @@
 import { loadPrices } from '../gateway/prices.ts';
-import { Hosts } from '../gateway/hosts.ts';
 import { installAgents } from '../host/agents.ts';
 import { fingerprintScenario } from '../series/fingerprint.ts';
 import { glanceAt } from '../series/glance.ts';
 import type { Player } from '../series/live.ts';
 import { playPlan } from '../series/play.ts';
-import { parseEnv } from './grants.ts';
 import { assertPriced, connect } from './models.ts';
 import { planBattle } from './plan.ts';
-import { requireSandbox } from './run.ts';
+import { requireSandbox } from './sandbox.ts';
 import { type Entrant, fingerprintOf, type SeriesOptions, type SeriesPlan } from './series-plan.ts';
 
 const SIZE = { cols: 100, rows: 30 };
@@ -22,8 +20,6 @@ export async function localPlayer(plan: SeriesPlan, options: SeriesOptions, stop
   );
   const prices = fighters.some(({ api }) => api) ? await loadPrices(options.prices) : () => null;
   if ([options.budget, options.fighterBudget].some((budget) => budget?.unit === 'usd')) assertPriced(fighters, prices);
-  options.env?.forEach(parseEnv);
-  new Hosts(options.allowHost ?? []);
   requireSandbox();
   await installAgents(
     fighters.flatMap((fighter) => fighter.package ?? []),

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { DEFAULT_SPECS, type NamedFighter, parseRoster } from '../fighters/roster.ts';
+import { Hosts } from '../gateway/hosts.ts';
 import { readScript } from '../gateway/script.ts';
 import { InputError } from '../input/error.ts';
 import { isWithin } from '../input/paths.ts';
@@ -11,7 +12,7 @@ import { assignmentFor, builtInNames, type Scenario } from '../scenario/scenario
 import { fingerprint, fingerprintFighter, fingerprintScenario } from '../series/fingerprint.ts';
 import { pairsOf } from '../series/schedule.ts';
 import type { Series } from '../series/series.ts';
-import { parseMount } from './grants.ts';
+import { parseEnv, parseMount } from './grants.ts';
 import type { RunOptions } from './plan.ts';
 import { checkMatch, scenarioOf } from './scenario-options.ts';
 
@@ -61,7 +62,8 @@ export function planSeries(names: string[], options: SeriesOptions): SeriesPlan 
         checkMatch(scenario, seats, options);
     checkScenario(scenario, options, folder);
   }
-  const { fighterBudget, size, memory, approve, trace, mount, allowHost, env } = options;
+  const { fighterBudget, size, memory, approve, trace, mount, env } = options;
+  const allowHost = options.allowHost && new Hosts(options.allowHost).allowed;
   const conditions = {
     '--fighter-budget': fighterBudget,
     '--size': size,
@@ -99,8 +101,9 @@ export function fingerprintOf(fighter: NamedFighter, script: string | undefined)
 }
 
 function loadScenarios(names: string[], options: RunOptions): Scenario[] {
+  const env = Object.fromEntries((options.env ?? []).map(parseEnv));
   const scenarios = new Map<string, Scenario>();
-  for (const scenario of names.flatMap(scenariosIn).map((name) => scenarioOf(name, options))) {
+  for (const scenario of names.flatMap(scenariosIn).map((name) => scenarioOf(name, options, env))) {
     const other = scenarios.get(scenario.name) ?? scenario;
     if (realpathSync(other.folder!) !== realpathSync(scenario.folder!))
       throw new InputError(`${other.folder} and ${scenario.folder} have the same name. Rename one of them.`);

@@ -1,5 +1,4 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { Hosts } from '../gateway/hosts.ts';
 import { InputError } from '../input/error.ts';
 import { readText } from '../input/files.ts';
 import { type Order, packScenario, whyNotPortable } from '../series/queue/order.ts';
@@ -23,8 +22,12 @@ export function ordersFor({ scenarios, entrants }: SeriesPlan, options: SeriesOp
   if (options.env)
     refuse("--env cannot go with --queue, which carries no secrets. Put others in a fighter file's env.");
   if (options.prices) refuse('--prices cannot go with --queue. Give it to each worker.');
-  const { verify, mode, time, size, memory, approve, trace, fighterBudget: budget } = options;
-  const allowHost = new Hosts(options.allowHost ?? []).allowed;
+  for (const { name, image } of scenarios.values())
+    if (image && !image.name)
+      refuse(
+        `${name} has a Dockerfile, and a worker builds none. Push the image, and name it as docker_image in task.toml.`,
+      );
+  const { verify, mode, time, size, memory, approve, trace, allowHost, fighterBudget: budget } = options;
   const files = new Map([...scenarios].map(([name, { folder }]) => [name, packScenario(folder!)]));
   const fighters = new Map([...entrants].map(([name, entrant]) => [name, portable(entrant)]));
   return ({ scenario, seats }) => ({

@@ -5,11 +5,11 @@ import { installAgents } from '../host/agents.ts';
 import { InputError } from '../input/error.ts';
 import { clean } from '../model/format.ts';
 import { connect } from '../series/queue/connect.ts';
-import { layOut } from '../series/queue/order.ts';
+import { holdsNul, layOut } from '../series/queue/order.ts';
 import { type Shift, work } from '../series/queue/work.ts';
 import { EXIT, interruption } from './exit.ts';
 import { planBattle } from './plan.ts';
-import { requireSandbox } from './run.ts';
+import { requireSandbox } from './sandbox.ts';
 import { parseQueue } from './series-queue.ts';
 
 export interface WorkerOptions {
@@ -17,12 +17,13 @@ export interface WorkerOptions {
   jobs: number;
   lease: number;
   allowHost?: string[];
+  allowImage?: string[];
   allowPackage?: string[];
   prices?: string;
 }
 
 export default async function worker(options: WorkerOptions): Promise<void> {
-  const { jobs, lease: leaseSeconds, allowPackage = [], prices } = options;
+  const { jobs, lease: leaseSeconds, allowImage = [], allowPackage = [], prices } = options;
   const url = parseQueue(options.queue);
   const { allowed } = new Hosts(options.allowHost ?? []);
   if (prices) await loadPrices(prices);
@@ -33,7 +34,10 @@ export default async function worker(options: WorkerOptions): Promise<void> {
       throw new InputError(`it has ptybout ${manifest.version}, and the series ${order.ptybout}. Give both the same.`);
     const { scenario, options: asked } = layOut(order, scratch);
     const planned = await planBattle(scenario, { ...asked, prices, out, json: true });
-    // A host could be one that only this machine reaches, and npm would install a package with this machine's login.
+    const { image, env } = planned.scenario;
+    if (holdsNul(env)) throw new InputError("a variable in the job's task.toml holds a NUL character.");
+    // Each of these could be something that only this machine has, or can fetch.
+    assertGranted('--allow-image', image?.name ? [image.name] : [], allowImage);
     assertGranted('--allow-host', planned.hosts.allowed, allowed);
     const packages = planned.fighters.flatMap(({ agent, package: own }) =>
       own && !agent ? `${own.name}@${own.version}` : [],

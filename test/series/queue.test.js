@@ -177,6 +177,7 @@ describe.concurrent('on a queue', () => {
       { files: [task, link('workspace')] },
       { files: [task, link('tests/more')] },
       { files: [task, file('workspace/../../x')] },
+      { files: [task, file('environment/Dockerfile')] },
       { name: '..' },
     ]) {
       expect((await replyTo(order)).refusal).toContain('not a job that a worker may run');
@@ -184,6 +185,10 @@ describe.concurrent('on a queue', () => {
     expect((await replyTo({ source: { toml: 'command = "true"\npackage = "x@1.0.0"' } })).refusal).toContain(
       '--allow-package',
     );
+
+    const refusalOf = async (toml) => (await replyTo({ files: [task, file('task.toml', toml)] })).refusal;
+    expect(await refusalOf('environment.docker_image = "private"')).toContain('--allow-image private');
+    expect(await refusalOf('verifier.env.A = "a\\u0000b"')).toContain('NUL');
 
     const { record } = await replyTo({ files: [task, link('workspace/l')], source: { spec: 'cmd:cat l/CLAUDE.md' } });
     const folder = user.path();

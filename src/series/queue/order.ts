@@ -91,11 +91,16 @@ export function whyNotPortable(toml: string): string | undefined {
     const keys = parseToml(toml);
     const key = Object.keys(keys).find((name) => !PORTABLE_KEYS.includes(name));
     if (key !== undefined) return `\`${key}\` could name a path, and a job may read none of a worker's files`;
-    // An arena gets its variables as a list of arguments with NUL between them.
-    return JSON.stringify(keys).includes('\\u0000') ? 'it holds a NUL character' : undefined;
+    return holdsNul(keys) ? 'it holds a NUL character' : undefined;
   } catch {
     return 'it is not valid TOML';
   }
+}
+
+/** An arena gets its variables as bubblewrap's arguments with NUL between them, so one in a value could add a mount. */
+export function holdsNul(value: unknown): boolean {
+  if (typeof value === 'string') return value.includes('\0');
+  return typeof value === 'object' && value !== null && Object.entries(value).flat().some(holdsNul);
 }
 
 export function parseOrder(data: unknown): Order {
