@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { MODES } from '../model/battle.ts';
 import type { ReportOptions } from './report.ts';
 import type { SeriesOptions } from './series-plan.ts';
-import { collect, oneOf, parseBudget, parseBytes, parseDuration, parseSize } from './values.ts';
+import { collect, oneOf, parseBudget, parseDuration, parseLimit, parseSize } from './values.ts';
 import type { WorkerOptions } from './worker.ts';
 
 const MAX_JOBS = 256;
@@ -36,7 +36,7 @@ export function addSeriesCommands(program: Command): void {
     .option('--mode <MODE>', "race, duel or shared, in place of the scenarios'", oneOf(MODES))
     .option('--time <DURATION>', "each battle's time limit, in place of the scenarios'", parseDuration)
     .option('--size <COLSxROWS>', "every fighter's terminal (default: 100x30)", parseSize)
-    .option('--memory <SIZE>', 'end a fighter that uses more (default: 8G)', parseBytes)
+    .option('--limit <NAME=VALUE>', 'for each fighter, as for run', parseLimit)
     .option('--approve <yes|no>', "answer every agent's requests for permission this way", oneOf(['yes', 'no']))
     .option('--no-trace', "let fighters use ptrace, at the cost of other programs' commands and exact signals")
     .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')

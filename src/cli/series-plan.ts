@@ -62,12 +62,12 @@ export function planSeries(names: string[], options: SeriesOptions): SeriesPlan 
         checkMatch(scenario, seats, options);
     checkScenario(scenario, options, folder);
   }
-  const { fighterBudget, size, memory, approve, trace, mount, env } = options;
+  const { fighterBudget, size, limit, approve, trace, mount, env } = options;
   const allowHost = options.allowHost && new Hosts(options.allowHost).allowed;
   const conditions = {
     '--fighter-budget': fighterBudget,
     '--size': size,
-    '--memory': memory,
+    '--limit': limit && Object.entries(limit).sort(),
     '--approve': approve,
     '--no-trace': trace === false || undefined,
     '--mount': mount?.toSorted(),

@@ -27,14 +27,14 @@ export function ordersFor({ scenarios, entrants }: SeriesPlan, options: SeriesOp
       refuse(
         `${name} has a Dockerfile, and a worker builds none. Push the image, and name it as docker_image in task.toml.`,
       );
-  const { verify, mode, time, size, memory, approve, trace, allowHost, fighterBudget: budget } = options;
+  const { verify, mode, time, size, limit, approve, trace, allowHost, fighterBudget: budget } = options;
   const files = new Map([...scenarios].map(([name, { folder }]) => [name, packScenario(folder!)]));
   const fighters = new Map([...entrants].map(([name, entrant]) => [name, portable(entrant)]));
   return ({ scenario, seats }) => ({
     ptybout: manifest.version,
     scenario: { name: scenario, files: files.get(scenario)! },
     fighters: seats.map((name) => fighters.get(name)!),
-    options: { verify, mode, time, size, memory, approve, trace, budget, allowHost },
+    options: { verify, mode, time, size, limit, approve, trace, budget, allowHost },
   });
 }
 

@@ -1,3 +1,4 @@
+import { openStdout } from '../host/stdout.ts';
 import { InputError } from '../input/error.ts';
 import { clean, plural, toJson } from '../model/format.ts';
 import { headline, SCRIPTED_NOTICE } from '../model/scoreboard.ts';
@@ -75,19 +76,21 @@ function hasBoard({ json, plain }: SeriesOptions): boolean {
 
 async function follow(live: LiveSeries, options: SeriesOptions, interrupt: AbortController): Promise<Ending> {
   if (hasBoard(options)) return (await import('./series-board.ts')).runOnBoard(live, interrupt);
-  if (!options.json) printAttempts(live);
-  return live.run();
+  if (options.json) return live.run();
+  const lines = openStdout();
+  printAttempts(live, (line) => lines.write(`${line}\n`));
+  return live.run().finally(() => new Promise((written) => lines.write('', written)));
 }
 
-function printAttempts(live: LiveSeries): void {
+function printAttempts(live: LiveSeries, print: (line: string) => void): void {
   const { ledger } = live;
   const progress = () => `${ledger.results.length}/${ledger.fixtures.length}`;
-  if (isScripted(ledger.series)) console.log(SCRIPTED_NOTICE);
-  if (ledger.attempts.length > 0) console.log(`resuming at ${progress()}`);
+  if (isScripted(ledger.series)) print(SCRIPTED_NOTICE);
+  if (ledger.attempts.length > 0) print(`resuming at ${progress()}`);
   live.on('attempt', (attempt) => {
     const { record, fixture, outcome, reason } = attempt;
     const parts = [record, fixture.scenario, fixture.seats.join(' vs '), headline(attempt)];
-    console.log(`${progress()}  ${[...parts, ...(outcome === 'void' ? [reason] : [])].map(clean).join(' · ')}`);
+    print(`${progress()}  ${[...parts, ...(outcome === 'void' ? [reason] : [])].map(clean).join(' · ')}`);
   });
 }
 

@@ -2,6 +2,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { Hosts } from '../gateway/hosts.ts';
 import { loadPrices } from '../gateway/prices.ts';
 import { installAgents } from '../host/agents.ts';
+import { openStdout } from '../host/stdout.ts';
 import { InputError } from '../input/error.ts';
 import { clean } from '../model/format.ts';
 import { connect } from '../series/queue/connect.ts';
@@ -50,7 +51,8 @@ export default async function worker(options: WorkerOptions): Promise<void> {
     return planned;
   };
 
-  const log = (line: string) => console.log(clean(line));
+  const lines = openStdout();
+  const log = (line: string) => void lines.write(`${clean(line)}\n`);
   await work(await connect(url, log), { jobs, leaseSeconds, plan, log }, interruption().signal);
   process.exitCode = EXIT.interrupted;
 }

@@ -41,7 +41,7 @@ export async function showBoard(
     );
 
   // Keys act on the rows that the user saw, which may have moved since.
-  const tty = new Tty((bytes) => {
+  const onInput = (bytes: Buffer) => {
     for (const key of keysIn(bytes)) {
       const index = Math.max(0, Math.min(state.rows.length - 1, chosen() + (STEPS[key] ?? 0)));
       // q also leaves a battle's panes, and one too many must not throw away what is being paid for.
@@ -52,7 +52,8 @@ export async function showBoard(
       if (key === '\r' && place.key) return choose(place.key);
     }
     paint();
-  });
+  };
+  const tty = new Tty(onInput, () => (painted = []));
   const paint = () => {
     if (tty.isBusy) return;
     state = read();
@@ -62,18 +63,15 @@ export async function showBoard(
     painted = rows;
     if (text) tty.write(`\x1b[?2026h${text}\x1b[?2026l`);
   };
-  const onResize = () => (painted = []);
   const leave = () => choose();
 
   const timer = setInterval(paint, FRAME_MS);
-  process.stdout.on('resize', onResize);
   until.addEventListener('abort', leave);
   try {
     paint();
     return await choice;
   } finally {
     clearInterval(timer);
-    process.stdout.off('resize', onResize);
     until.removeEventListener('abort', leave);
     await tty.close();
   }

@@ -69,7 +69,7 @@ describe.concurrent('on a queue', () => {
   test('a series outlives a worker that is killed in mid-battle, and its records replay', async (t) => {
     const { user, out, series, worker, written } = await setUp(t);
     const api = await heldApi(t);
-    const { child } = series(...asker(user), '-f', 'idle', '--rounds=2', '--json');
+    const { child } = series(...asker(user), '-f', 'idle', '--rounds=2', '--limit=memory=1G', '--json');
     const doomed = worker(api.env, '--lease=5s');
     await api.asked(1);
     const survivor = worker(api.env);

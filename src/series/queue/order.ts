@@ -4,6 +4,7 @@ import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
 import { causeOf, InputError } from '../../input/error.ts';
 import { battleSchema } from '../../model/battle.ts';
+import { DEFAULT_LIMITS } from '../../model/limits.ts';
 import { fileName, pack, type Parcel, parcelSchema, unpack } from './parcel.ts';
 
 // Anyone who can write to the queue can write an order. It holds contents and never a path, and this file is what
@@ -53,7 +54,7 @@ export const orderSchema = z.strictObject({
       mode: battleSchema.shape.mode,
       time: z.number().positive(),
       size: z.strictObject({ cols: side, rows: side }),
-      memory: z.number().positive(),
+      limit: z.partialRecord(z.enum(Object.keys(DEFAULT_LIMITS)), z.number().positive()),
       approve: z.enum(['ask', 'yes', 'no']),
       trace: z.boolean(),
       budget: battleSchema.shape.budget.unwrap(),
