@@ -15,7 +15,7 @@ const options = {
   minifyWhitespace: true,
   // Node prints the line at fault in a crash.
   lineLimit: 160,
-  external: ['node-pty', 'react-devtools-core'],
+  external: ['node-pty', 'react-devtools-core', 'bullmq', 'ioredis'],
   // React's development build keeps a record of every render.
   define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
   // The CommonJS dependencies load Node's own modules with require().

@@ -1,12 +1,23 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { Server } from 'node:net';
+import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { InputError } from '../input/error.ts';
 import { CONTAINER } from '../input/paths.ts';
 import { SYSTEM_PATH } from '../input/system.js';
-import { GATEWAY_HOST, GATEWAY_PORT, HOME, type Mount, type Program, TOOLS, WORKSPACE } from '../model/arena.ts';
+import {
+  GATEWAY_HOST,
+  GATEWAY_PORT,
+  HOME,
+  HOSTNAME,
+  type Mount,
+  type Program,
+  TOOLS,
+  WORKSPACE,
+} from '../model/arena.ts';
 import { SandboxError } from './failure.ts';
 import { closed, start } from './spawn.ts';
 import { ARENA_ID, AS_ARENA_USER } from './user.ts';
@@ -77,7 +88,9 @@ export class Arena {
       // Without --no-fork, nsenter would miss the death of a program that was stopped.
       ...['nsenter', '--target', String(this.pid), '--user', '--mount', '--pid', '--no-fork', '--preserve-credentials'],
       ...['bwrap', '--unshare-user', '--uid', id, '--gid', id, '--unshare-net', '--unshare-ipc', '--unshare-uts'],
-      ...['--hostname', 'arena', '--unshare-cgroup-try', '--die-with-parent', '--cap-drop', 'ALL'],
+      // Podman forbids setting the name, so its container has it already.
+      ...(hostname() === HOSTNAME ? [] : ['--hostname', HOSTNAME]),
+      ...['--unshare-cgroup-try', '--die-with-parent', '--cap-drop', 'ALL'],
       ...(root ? [...this.mount(root), ...ROOT_POWERS] : [...systemPrograms(), ...systemFiles(), ...tmpfs('/tmp')]),
       ...['--bind', '/stage/proc', '/proc', '--dev', '/dev', ...tmpfs('/dev/shm'), '--remount-ro', '/dev'],
       // Outer folders first, or they would cover what is mounted inside them.
@@ -103,6 +116,9 @@ export class Arena {
     const { imageEnv } = program;
     const path = imageEnv && { PATH: `${imageEnv.PATH ?? SYSTEM_PATH}:${TOOLS}/bin:${NODE}/bin` };
     const variables = Object.entries({ ...ENV, ...imageEnv, ...path, ...this.venue.env, ...program.env });
+    // What came after a NUL would be an option to bubblewrap, such as a mount.
+    const broken = variables.find((pair) => pair.join().includes('\0'));
+    if (broken) throw new InputError(`the variable ${JSON.stringify(broken[0])} holds a NUL character. Remove it.`);
     return ['--clearenv', ...variables.flatMap((pair) => ['--setenv', ...pair])].map((arg) => `${arg}\0`).join('');
   }
 

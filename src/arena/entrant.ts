@@ -29,6 +29,7 @@ export interface Entrant {
 }
 
 export async function enter(arena: Arena, program: Program, { terminal, tracer }: Wiring = {}): Promise<Entrant> {
+  const environment = arena.environment(program);
   const child = start([...(tracer?.command ?? []), ...arena.command(program, terminal !== undefined)], {
     stdio: [terminal ?? 'ignore', terminal ?? 'pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
     uid: ARENA_ID,
@@ -36,7 +37,7 @@ export async function enter(arena: Arena, program: Program, { terminal, tracer }
   });
   const gone = closed(child);
   const [status, gate, args] = pipesOf(child);
-  args.end(arena.environment(program));
+  args.end(environment);
 
   const errors: string[] = [];
   createInterface(child.stderr!).on('line', (line) => {

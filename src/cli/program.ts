@@ -14,6 +14,7 @@ import {
   parseSpeed,
   parseLimit,
 } from './values.ts';
+import { addSeriesCommands } from './series-commands.ts';
 
 /** Each command's code is loaded only when it runs. */
 function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => unknown }>) {
@@ -161,6 +162,8 @@ program
   .command('setup')
   .description('install the system packages and agents that are missing')
   .action(lazy(() => import('./setup.ts')));
+
+addSeriesCommands(program);
 
 export class WantsContainer extends Error {}
 

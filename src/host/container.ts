@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { InputError } from '../input/error.ts';
 import { hashFolder } from '../input/hash.ts';
 import { CONTAINER, ROOT } from '../input/paths.ts';
+import { HOSTNAME } from '../model/arena.ts';
 import { type Engine, imageId, runStep } from './engine.ts';
 import { imagesFolder } from './images.ts';
 
@@ -90,6 +91,7 @@ export function runArguments(engine: Engine, image: string, name: string, crossi
     ...['run', '--rm', '--name', name, '--pull=never', ...identity(engine), ...leaveRoomForArenas(engine)],
     // Arenas have no network. The gateway has the host's, so that an endpoint on its loopback works as it does natively.
     '--network=host',
+    `--hostname=${HOSTNAME}`,
     // The usual Ctrl-P Ctrl-Q would hold back a key that fighters use.
     ...(hasTerminal ? ['--interactive', '--tty', '--detach-keys=ctrl-^,ctrl-^,ctrl-^'] : []),
     ...['--env', `HOME=${homedir()}`, ...variables.flatMap((variable) => ['--env', variable])],

@@ -1,5 +1,6 @@
 /** Where things are inside an arena. Scenarios and fighters rely on these. */
 export const WORKSPACE = '/app';
+export const HOSTNAME = 'arena';
 export const HOME = '/home/fighter';
 export const TASK = '/battle/task.md';
 /** The files of container/ that an arena needs. */

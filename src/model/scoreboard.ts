@@ -11,7 +11,7 @@ const BY = { score: 'on score', time: 'on time', knockout: 'by knockout', foul: 
 const UNDECIDED = { draw: 'draw', none: 'no winner', void: 'void', aborted: 'aborted' };
 
 /** The words of a verdict, the same on the card, in the summary and in `ls`. All of it is clean text. */
-export function headline({ outcome, winner, decidedBy }: Result): string {
+export function headline({ outcome, winner, decidedBy }: Pick<Result, 'outcome' | 'winner' | 'decidedBy'>): string {
   return outcome === 'win' ? `${clean(winner ?? '')} wins ${BY[decidedBy ?? 'score']}` : UNDECIDED[outcome];
 }
 

@@ -141,6 +141,16 @@ describe.concurrent('bad input gives one message and exit 2, and starts nothing'
   });
 });
 
+test.each([
+  ['a fighter file', (user, env) => user.fighter('a', `command = "true"\n[env]\n${env}`)],
+  ['a task', (user, env) => scenario({ 'task.toml': `[environment.env]\n${env}` })(user)],
+])('a variable in %s cannot carry options to the sandbox', async (_, args) => {
+  const user = new User();
+  const env = ['A = "a', '--dir', '/made"'].join('\\u0000');
+  const { exitCode, stderr } = await user.ptybout(['run', ...args(user, env)]);
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining('"A" holds a NUL character')]);
+});
+
 test('a time reads the same however it is written', () => {
   fc.assert(
     fc.property(fc.nat(99), fc.nat(59), (minutes, seconds) => {
