@@ -117,8 +117,8 @@ export class Arena {
     const path = imageEnv && { PATH: `${imageEnv.PATH ?? SYSTEM_PATH}:${TOOLS}/bin:${NODE}/bin` };
     const variables = Object.entries({ ...ENV, ...imageEnv, ...path, ...this.venue.env, ...program.env });
     // What came after a NUL would be an option to bubblewrap, such as a mount.
-    const broken = variables.find((pair) => pair.join().includes('\0'));
-    if (broken) throw new InputError(`the variable ${JSON.stringify(broken[0])} holds a NUL character. Remove it.`);
+    const broken = [...variables, ['command', ...program.argv]].find((texts) => texts.join().includes('\0'));
+    if (broken) throw new InputError(`${JSON.stringify(broken[0])} holds a NUL character. Remove it.`);
     return ['--clearenv', ...variables.flatMap((pair) => ['--setenv', ...pair])].map((arg) => `${arg}\0`).join('');
   }
 
