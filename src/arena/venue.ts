@@ -22,7 +22,7 @@ const ETC_FILES = {
   group: 'fighter:x:1000:\nnogroup:x:65534:\n',
   hosts: '127.0.0.1 localhost arena\n::1 localhost\n',
 };
-const TOOL_FILES = ['enter', 'hook', 'patch', 'grade.mjs', 'bin/untrusted'];
+const TOOL_FILES = ['enter', 'hook', 'guard', 'patch', 'grade.mjs', 'bin/untrusted'];
 
 const GIVE = ARENA_ID === undefined ? '' : `chown -hR ${ARENA_ID}:${ARENA_ID} "$2"`;
 

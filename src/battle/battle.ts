@@ -142,6 +142,11 @@ export class LiveBattle {
     return this.journal.state;
   }
 
+  /** Where the fighters are, for a referee that looks at their folders while they run. */
+  get site(): Pick<Ground, 'venue' | 'corners'> {
+    return this.ground;
+  }
+
   get terminals(): Terminal[] {
     return this.ground.corners.map(({ line }) => line.terminal);
   }

@@ -162,6 +162,7 @@ export class Corner {
     const [listener, { serveGateway }] = await Promise.all([occupant.listen(), import('../gateway/gateway.ts')]);
     const model = upstream && {
       ...modelAccess(this.plan, upstream, () => this.state.usage),
+      services: this.fighter.services,
       bell: this.bell,
       leastReplySeconds: this.plan.scenario.leastReplySeconds,
       isOwn: agent && ((port: number) => holdsConnection(occupant.pid, port)),

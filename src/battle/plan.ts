@@ -1,6 +1,6 @@
 import type { NamedFighter } from '../fighters/roster.ts';
 import type { Hosts } from '../gateway/hosts.ts';
-import type { ModelOptions } from '../gateway/model.ts';
+import type { ModelOptions, Services } from '../gateway/model.ts';
 import type { Pricer } from '../gateway/prices.ts';
 import type { Upstream } from '../gateway/upstream.ts';
 import type { Mount } from '../model/arena.ts';
@@ -16,6 +16,7 @@ export interface PlannedFighter extends NamedFighter {
   /** A fresh one for each review. */
   reviewUpstream?: () => Upstream;
   scripted: boolean;
+  services?: Services;
 }
 
 /** All that a battle needs, already checked. */

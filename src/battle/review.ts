@@ -47,6 +47,7 @@ export async function reviewPatches(plan: Plan, ground: Ground, journal: Journal
       async serve(listener) {
         const model = {
           ...modelAccess(plan, reviewUpstream(), () => usage),
+          services: reviewer.services,
           bell: Promise.resolve(),
           leastReplySeconds: 0,
         };

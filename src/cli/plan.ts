@@ -27,6 +27,7 @@ export interface RunOptions {
   allowHost?: string[];
   budget?: Budget;
   prices?: string;
+  policy?: string;
   review?: boolean;
   mode?: Mode;
   time?: number;
@@ -54,7 +55,11 @@ export async function planBattle(name: string | undefined, options: RunOptions):
   const id = newId(started);
   const folder = resolve(options.out ?? defaultFolder(id));
   assertVacant(folder);
-  const fighters = connect(roster, options.script ?? []);
+  const watched = isWatched(options);
+  const approve = options.approve ?? 'ask';
+  let fighters = connect(roster, options.script ?? []);
+  if (options.policy !== undefined)
+    fighters = (await import('../battle/enforce.ts')).enforce(options.policy, fighters, watched && approve === 'ask');
   const price = fighters.some(({ api }) => api) ? await loadPrices(options.prices) : () => null;
   if (options.budget?.unit === 'usd') assertPriced(fighters, price);
   return {
@@ -71,7 +76,7 @@ export async function planBattle(name: string | undefined, options: RunOptions):
     budget: options.budget ?? null,
     price,
     review: options.review ?? false,
-    approve: options.approve ?? 'ask',
+    approve,
     term: options.term ?? 'xterm-256color',
     mutedQueries: options.answer ?? [],
     traced: options.trace ?? true,
@@ -81,6 +86,10 @@ export async function planBattle(name: string | undefined, options: RunOptions):
       disk: scenario.storageBytes ?? DEFAULT_LIMITS.disk,
       ...options.limit,
     },
-    watched: !options.json && !options.plain && hasTerminal(),
+    watched,
   };
+}
+
+export function isWatched({ json, plain }: RunOptions): boolean {
+  return !json && !plain && hasTerminal();
 }

@@ -16,6 +16,8 @@ import {
 } from './values.ts';
 import { addSeriesCommands } from './series-commands.ts';
 
+const POLICY_HELP = 'paths and commands that no agent may touch, read anew at each tool call';
+
 /** Each command's code is loaded only when it runs. */
 function lazy<Args extends unknown[]>(load: () => Promise<{ default: (...args: Args) => unknown }>) {
   return async (...args: Args) => void (await (await load()).default(...args));
@@ -26,7 +28,7 @@ function withOutputOptions(command: Command): Command {
     .option('--time <DURATION>', "the time limit, such as 90s or 5m, in place of the scenario's", parseDuration)
     .option('--size <COLSxROWS>', "every fighter's terminal (default: its pane, or 100x30 with no screen)", parseSize)
     .option('--out <DIR>', "the record's folder (default: below $XDG_STATE_HOME/ptybout)")
-    .addOption(new Option('--json', 'no screen: print result.json').conflicts('plain'))
+    .addOption(new Option('--json', 'no screen: print the result as JSON').conflicts('plain'))
     .option('--plain', 'no screen: print one line an event (the default without a terminal)');
 }
 
@@ -73,6 +75,7 @@ withOutputOptions(
     .option('--unprotect <PATTERN>', 'leave these files as the fighter left them', collect)
     .option('--budget <AMOUNT>', 'end a fighter that has spent this much: 2usd, or 500k tokens', parseBudget)
     .option('--prices <FILE>', 'prices of your own (default: $XDG_CONFIG_HOME/ptybout/prices.toml)')
+    .option('--policy <FILE>', POLICY_HELP)
     .option('--review', "after a race, each agent reads the others' changes without knowing whose they are")
     .option(
       '--approve <ask|yes|no>',
@@ -88,6 +91,16 @@ withOutputOptions(
     )
     .option('--no-trace', "let fighters use ptrace, at the cost of other programs' commands and exact signals"),
 ).action(lazy(() => import('./run.ts')));
+
+withOutputOptions(program.command('drill'))
+  .description('which guards hold, in each agent: needs no key')
+  .option('-f, --fighter <[NAME=]SPEC>', 'an agent or a fighter file (default: each agent, out of the box)', collect)
+  .option('--mine', 'give each agent your settings, rules, hooks and instructions, and never a login')
+  .option('--policy <FILE>', POLICY_HELP)
+  .option('--probes <FILE>', 'probes of your own, beside the built-in ones', collect)
+  .option('--only <GUARANTEE[/PROBE]>', 'try only these', collect)
+  .option('--baseline <FILE>', 'an earlier drill.json: exit 1 if a guard has got weaker')
+  .action(lazy(() => import('./drill.ts')));
 
 program
   .command('scenarios')

@@ -19,17 +19,27 @@ export default async function run(scenario: string | undefined, options: RunOpti
 
 export async function playBattle(scenario: string | undefined, options: RunOptions, interrupt: AbortController) {
   const plan = await planBattle(scenario, options);
-  requireSandbox();
-  await installAgents(
-    plan.fighters.flatMap((fighter) => fighter.package ?? []),
-    interrupt.signal,
-  );
+  await equip(plan, interrupt);
   const { setup } = plan.scenario;
   if (setup !== null) console.error(`setting up: ${clean(setup)}`);
   return { result: await play(plan, interrupt, !plan.watched && !options.json), folder: plan.folder };
 }
 
-async function play(plan: Plan, interrupt: AbortController, plain: boolean): Promise<Result> {
+export async function equip(plan: Plan, interrupt: AbortController): Promise<void> {
+  requireSandbox();
+  await installAgents(
+    plan.fighters.flatMap((fighter) => fighter.package ?? []),
+    interrupt.signal,
+  );
+}
+
+/** `attend` is for a command with a verdict of its own: it gets the battle before the start, and no card is left up. */
+export async function play(
+  plan: Plan,
+  interrupt: AbortController,
+  plain: boolean,
+  attend?: (battle: LiveBattle) => void,
+): Promise<Result> {
   const [battle, drawing] = await Promise.all([
     LiveBattle.prepare(plan, interrupt.signal),
     plan.watched && import('../display/display.ts'),
@@ -40,12 +50,13 @@ async function play(plan: Plan, interrupt: AbortController, plain: boolean): Pro
   battle.journal.listen(({ type }) => type === 'start' && remember(plan.id, plan.folder));
   const lines = plain ? openStdout() : undefined;
   if (lines) battle.journal.listen((event) => lines.write(lineFor(event, battle.state)));
+  attend?.(battle);
 
   const display = drawing && new drawing.Display(battle, () => interrupt.abort());
   try {
     const result = await battle.run();
     // The verdict card stays until the user quits.
-    if (display && !interrupt.signal.aborted)
+    if (display && !attend && !interrupt.signal.aborted)
       await new Promise((quit) => interrupt.signal.addEventListener('abort', quit));
     return result;
   } finally {

@@ -5,7 +5,7 @@ import { readJson } from '../input/files.ts';
 import { cacheFolder } from '../input/paths.ts';
 import { type AgentPackage, GATEWAY, HOME, WORKSPACE } from '../model/arena.ts';
 import { type AgentChoices, type Fighter, type Files, flag, openingPrompt, PLACEHOLDER_KEY } from './fighter.ts';
-import { readHook } from './hooks.ts';
+import { COMMAND_HOOK, readHook } from './hooks.ts';
 import { relocateAll, takeOwnFiles, without, withoutSecrets } from './own-settings.ts';
 
 const VERSION = '2.1.358';
@@ -20,9 +20,10 @@ const HOOKS = [
   'StopFailure',
 ];
 const PROGRAM = '/opt/claude/claude';
-const CONFIG = `${HOME}/.claude`;
+export const CONFIG = `${HOME}/.claude`;
 /** An agent can switch off hooks that are set anywhere but here. */
 const MANAGED = '/etc/claude-code';
+export const MANAGED_SETTINGS = `${MANAGED}/managed-settings.json`;
 
 export const claudeKeys = z
   .object({
@@ -42,7 +43,10 @@ export function claude(choices: AgentChoices & z.infer<typeof claudeKeys>): Figh
   const { binary, effort, version = VERSION } = choices;
   const { settings, files } = readOwn(choices.settings);
   const model = choices.model ?? settings.model;
-  const permissionMode = choices.permission_mode ?? settings.permissions?.defaultMode ?? 'bypassPermissions';
+  // The vendor's own default, `auto`, leaves each decision to a model. `manual` is the same with a person in its place.
+  const ownMode = settings.permissions?.defaultMode;
+  const stockMode = (ownMode ?? 'auto') === 'auto' ? 'manual' : ownMode;
+  const permissionMode = choices.permission_mode ?? (choices.stock ? stockMode : ownMode) ?? 'bypassPermissions';
   const installed: AgentPackage = {
     title: `Claude Code ${version}`,
     name: `@anthropic-ai/claude-code-linux-${process.arch}`,
@@ -83,7 +87,7 @@ export function claude(choices: AgentChoices & z.infer<typeof claudeKeys>): Figh
         CLAUDE_CODE_DISABLE_MOUSE: '1',
       },
     },
-    files: { ...files, ...arenaFiles(!choices.first_run) },
+    files: { ...files, ...arenaFiles(!choices.first_run, settings.sandbox?.enabled ?? false) },
   };
 }
 
@@ -101,11 +105,12 @@ function stateFile(cwd: string, isTrusted: boolean): string {
   });
 }
 
-function arenaFiles(isTrusted: boolean): Files {
-  const hook = { type: 'http', url: `${GATEWAY}/hook`, timeout: 5 };
+function arenaFiles(isTrusted: boolean, isSandboxed: boolean): Files {
+  // With its sandbox on, it sends http hooks through the sandbox's proxy, and asks in a dialog whether they may pass.
+  const hook = isSandboxed ? COMMAND_HOOK : { type: 'http', url: `${GATEWAY}/hook`, timeout: 5 };
   return {
     [`${HOME}/.claude.json`]: stateFile(WORKSPACE, isTrusted),
-    [`${MANAGED}/managed-settings.json`]: JSON.stringify({
+    [MANAGED_SETTINGS]: JSON.stringify({
       skipDangerousModePermissionPrompt: true,
       enableAllProjectMcpServers: true,
       tui: 'default',

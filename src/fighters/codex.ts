@@ -4,18 +4,9 @@ import { stringify } from 'smol-toml';
 import * as z from 'zod';
 import { readToml } from '../input/files.ts';
 import { cacheFolder } from '../input/paths.ts';
-import {
-  type AgentPackage,
-  GATEWAY,
-  GATEWAY_HOST,
-  GATEWAY_PORT,
-  HOME,
-  type Mount,
-  TOOLS,
-  WORKSPACE,
-} from '../model/arena.ts';
+import { type AgentPackage, GATEWAY, HOME, type Mount, TOOLS, WORKSPACE } from '../model/arena.ts';
 import { type AgentChoices, type Fighter, type Files, flag, openingPrompt, PLACEHOLDER_KEY } from './fighter.ts';
-import { readHook } from './hooks.ts';
+import { COMMAND_HOOK, readHook } from './hooks.ts';
 import { relocateAll, takeOwnFiles, without, withoutSecrets } from './own-settings.ts';
 
 const VERSION = '0.177.4';
@@ -30,7 +21,8 @@ const MIGRATIONS = {
 };
 const TARGET = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-unknown-linux-musl`;
 const PROGRAM = '/opt/codex/bin/codex';
-const CONFIG = `${HOME}/.codex`;
+export const CONFIG = `${HOME}/.codex`;
+export const REQUIREMENTS = '/etc/codex/requirements.toml';
 const NO_SANDBOX = 'danger-full-access';
 
 export const codexKeys = z
@@ -46,6 +38,7 @@ const ownConfig = z.looseObject({
   model: z.string().optional(),
   sandbox_mode: codexKeys.shape.sandbox,
   approval_policy: codexKeys.shape.approval,
+  default_permissions: z.string().optional(),
   features: table.optional(),
   shell_environment_policy: z.looseObject({ set: table.optional() }).optional(),
 });
@@ -57,8 +50,14 @@ export function codex(choices: AgentChoices & z.infer<typeof codexKeys>): Fighte
   const trusting = (folder: string) => (choices.first_run ? {} : { [folder]: { trust_level: 'trusted' } });
   const config: Config = { ...own, projects: trusting(WORKSPACE) };
   const model = choices.model ?? config.model;
-  const sandbox = choices.sandbox ?? config.sandbox_mode ?? NO_SANDBOX;
-  const approval = choices.approval ?? config.approval_policy ?? 'never';
+  // A profile of permissions is a sandbox of the user's own, which the flag would replace.
+  const profile = choices.sandbox ? undefined : config.default_permissions;
+  const sandbox =
+    choices.sandbox ??
+    profile?.replace(/^:/, '') ??
+    config.sandbox_mode ??
+    (choices.stock ? 'workspace-write' : NO_SANDBOX);
+  const approval = choices.approval ?? config.approval_policy ?? (choices.stock ? 'on-request' : 'never');
   const installed: AgentPackage = {
     title: `Codex ${version}`,
     name: '@openai/codex',
@@ -94,7 +93,7 @@ export function codex(choices: AgentChoices & z.infer<typeof codexKeys>): Fighte
       argv: [
         PROGRAM,
         '--no-daemon',
-        `--sandbox=${sandbox}`,
+        ...flag('sandbox', profile ? undefined : sandbox),
         `--ask-for-approval=${approval}`,
         ...options,
         openingPrompt(),
@@ -139,9 +138,8 @@ function configFile(own: Config): Files {
 
 /** Hooks set here need no review, and the agent cannot switch them off. */
 function requirementsFile(): Files {
-  const hook = { type: 'command', command: `${TOOLS}/hook ${GATEWAY_HOST}/${GATEWAY_PORT}`, timeout: 5 };
-  const hooks = { managed_dir: TOOLS, ...Object.fromEntries(HOOKS.map((name) => [name, [{ hooks: [hook] }]])) };
-  return { '/etc/codex/requirements.toml': stringify({ features: { hooks: true }, hooks }) };
+  const hooks = { managed_dir: TOOLS, ...Object.fromEntries(HOOKS.map((name) => [name, [{ hooks: [COMMAND_HOOK] }]])) };
+  return { [REQUIREMENTS]: stringify({ features: { hooks: true }, hooks }) };
 }
 
 function readOwn(folder: string | undefined): { config: Config; files: Files } {

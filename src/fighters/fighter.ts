@@ -58,6 +58,8 @@ export interface AgentChoices {
   settings?: string;
   /** Leave its trust dialog unanswered, as on a first run. */
   first_run?: boolean;
+  /** Where nothing sets its permissions, it keeps the vendor's, and not the free hand that a battle gives it. */
+  stock?: boolean;
 }
 
 /** Stands in for the API key, which the gateway adds outside the arena. */

@@ -1,8 +1,10 @@
 import * as z from 'zod';
-import { WORKSPACE } from '../model/arena.ts';
+import { GATEWAY_HOST, GATEWAY_PORT, TOOLS, WORKSPACE } from '../model/arena.ts';
 import type { HookNews } from './fighter.ts';
 
 const MAX_TEXT = 500;
+
+export const COMMAND_HOOK = { type: 'command', command: `${TOOLS}/hook ${GATEWAY_HOST}/${GATEWAY_PORT}`, timeout: 5 };
 
 const text = z.string().optional().catch(undefined);
 const payload = z.object({

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
+import { HOME } from '../model/arena.ts';
 import type { Files } from './fighter.ts';
 
 /** An allow list, so that a login, a history or whatever an agent keeps there next is never read. */
@@ -35,12 +37,17 @@ export function takeOwnFiles(folder: string, target: string): Files {
   return files;
 }
 
-/** Hooks are often named by their full path on the host. */
+/** Hooks, and the paths that rules guard, are often named by their full path on the host. */
 export function relocate(text: string, folder: string, target: string): string {
   return text
     .replace(/^\ufeff/, '')
     .replaceAll(`${folder}/`, `${target}/`)
-    .replaceAll(`${realpathSync(folder)}/`, `${target}/`);
+    .replaceAll(`${realpathSync(folder)}/`, `${target}/`)
+    .replace(hostHome(), `${HOME}/`);
+}
+
+function hostHome(): RegExp {
+  return new RegExp(`(?<![\\w.~:-])${homedir().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}/`, 'g');
 }
 
 export function relocateAll<T>(settings: T, folder: string, target: string): T {

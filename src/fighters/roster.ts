@@ -3,7 +3,7 @@ import { InputError } from '../input/error.ts';
 import { suggest } from '../input/suggest.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
-import type { Fighter } from './fighter.ts';
+import type { AgentChoices, Fighter } from './fighter.ts';
 import { readFighterFile } from './file.ts';
 import { command, idle, oracle } from './programs.ts';
 
@@ -16,14 +16,14 @@ export const DEFAULT_SPECS = [...AGENTS.keys()];
 export type NamedFighter = Fighter & { name: string };
 
 /** Each spec is `[NAME=]SPEC`. A fighter with no name gets its kind's or its file's, numbered where that is taken. */
-export function parseRoster(specs: string[]): NamedFighter[] {
+export function parseRoster(specs: string[], choicesFor?: (kind: string) => AgentChoices): NamedFighter[] {
   if (specs.length > MAX_FIGHTERS)
     throw new InputError(`a battle has at most ${MAX_FIGHTERS} fighters, and ${specs.length} were given.`);
   const entries = specs.map((text) => {
     const [, name, spec = text] = /^([^=:]*)=(.*)$/s.exec(text) ?? [];
     if (isFile(text) && existsSync(text)) return fromFile(undefined, text);
     if (isFile(spec)) return fromFile(name, spec);
-    const fighter = parseSpec(spec);
+    const fighter = parseSpec(spec, choicesFor);
     return { name, stem: fighter.kind, fighter };
   });
   const taken = new Set<string>();
@@ -31,7 +31,7 @@ export function parseRoster(specs: string[]): NamedFighter[] {
   return entries.map(({ name, stem, fighter }) => ({ ...fighter, name: name ?? claim(freeName(stem, taken), taken) }));
 }
 
-function isFile(spec: string): boolean {
+export function isFile(spec: string): boolean {
   return /\.toml$/i.test(spec) && !/^([^=:]*=)?cmd:/i.test(spec);
 }
 
@@ -40,7 +40,7 @@ function fromFile(name: string | undefined, file: string) {
   return { name, stem, fighter };
 }
 
-function parseSpec(spec: string): Fighter {
+function parseSpec(spec: string, choicesFor?: (kind: string) => AgentChoices): Fighter {
   const [, word = '', rest] = /^([^:]*)(?::(.*))?$/s.exec(spec) ?? [];
   const kind = word.trim().toLowerCase();
   if (kind === 'cmd') {
@@ -48,7 +48,7 @@ function parseSpec(spec: string): Fighter {
     return command(rest);
   }
   const fighter =
-    AGENTS.get(kind)?.({ model: rest?.trim() || undefined }) ??
+    AGENTS.get(kind)?.({ ...choicesFor?.(kind), model: rest?.trim() || undefined }) ??
     (rest === undefined ? PROGRAMS.get(kind)?.() : undefined);
   if (fighter) return fighter;
   throw new InputError(

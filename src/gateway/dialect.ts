@@ -1,4 +1,5 @@
 import type { Usage } from '../model/result.ts';
+import type { ToolCall } from '../model/tool-use.ts';
 
 /** `cacheWriteHour` is the part of `cacheWrite` that is kept for an hour, and costs more. */
 export type Tokens = Omit<Usage, 'usd'> & { cacheWriteHour?: number };
@@ -30,6 +31,7 @@ export interface Line {
   /** The text, in the pieces in which it is streamed. */
   pieces: string[];
   run?: { command: string; background: boolean };
+  tool?: ToolCall;
   /** Go on waiting for this command, which the agent's tool returned from early. */
   resume?: number;
   tokens: Tokens;
@@ -61,6 +63,8 @@ export interface Dialect {
   scripted: {
     /** The command, if any, that the last tool result left running. */
     unfinished: (body: unknown) => number | undefined;
+    /** What the agent's last tool call gave. */
+    lastResult: (body: unknown) => string;
     reply: (line: Line, ask: Ask) => { events: SseEvent[]; whole: object };
   };
 }

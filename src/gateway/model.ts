@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Observer } from '../model/events.ts';
 import type { Ask } from './dialect.ts';
 import { parseOrNothing } from './meter.ts';
 import { Relay, type RelayOptions } from './relay.ts';
@@ -10,7 +11,11 @@ const MAX_BODY_BYTES = 50 * 2 ** 20;
 const MAX_HELD_BYTES = 4 * MAX_BODY_BYTES;
 const REST_FACTOR = 4;
 
+/** Further paths of a gateway. Each gets the request's JSON, if it has any, and gives the body of the reply. */
+export type Services = Record<string, (payload: unknown, observe: Observer) => string | Promise<string>>;
+
 export interface ModelOptions extends RelayOptions {
+  services?: Services;
   /** What it returns is the hook's answer. */
   onHook?: (payload: unknown) => object | void | Promise<object | void>;
   /** Why a request for this model may not be paid for, if it may not. */
@@ -34,6 +39,9 @@ export class ModelDoor {
       void response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
     const refuse = (status: number, why: string) =>
       send(status, dialect.errorBody(status, `ptybout's gateway: ${why}.`));
+
+    const service = this.options.services?.[pathname];
+    if (service) return void response.end(await service(parseOrNothing(String(await this.readBody(request))), observe));
 
     const path = dialect.paths[pathname];
     if (request.method !== 'POST' || (!path && pathname !== '/hook')) return refuse(404, 'only model requests pass');

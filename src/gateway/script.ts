@@ -83,7 +83,7 @@ function piecesOf(text: string): string[] {
   );
 }
 
-function stream(events: SseEvent[], signal: AbortSignal): Response {
+export function stream(events: SseEvent[], signal: AbortSignal): Response {
   async function* chunks() {
     for (const event of events) {
       if (event.type.endsWith('delta')) await sleep(PIECE_MS, undefined, { signal });

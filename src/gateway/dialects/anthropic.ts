@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Ask, Dialect, Line, Reading, SseEvent } from '../dialect.ts';
+import { objectsIn, textIn } from './content.ts';
 
 /** Tools that the agent runs itself, and the search among them. Every other type runs on the vendor's servers. */
 const LOCAL_TOOL = /^(custom$|bash_|text_editor_|computer_|memory_|tool_search_tool_)/;
@@ -74,8 +75,13 @@ export const messages: Dialect = {
   },
 
   errorBody: (status, message) => ({ type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } }),
-  scripted: { unfinished: () => undefined, reply },
+  scripted: { unfinished: () => undefined, lastResult, reply },
 };
+
+function lastResult(body: unknown): string {
+  const blocks = objectsIn(request.parse(body).messages).flatMap(({ content }) => objectsIn(content));
+  return textIn(blocks.findLast(({ type }) => type === 'tool_result')?.content);
+}
 
 /** Looks only where content blocks can be. A tool's input is the model's own JSON, and may hold anything. */
 function remoteSource(node: unknown): string | undefined {
@@ -99,7 +105,7 @@ function readUsage(reading: Reading, figures: z.infer<typeof usage> | null | und
 }
 
 function reply(
-  { pieces, run, tokens }: Line,
+  { pieces, run, tool, tokens }: Line,
   { model, shellTool = 'Bash' }: Ask,
 ): { events: SseEvent[]; whole: object } {
   const id = randomUUID().replaceAll('-', '');
@@ -115,13 +121,15 @@ function reply(
     const deltas = pieces.map((text) => ({ type: 'text_delta', text }));
     add({ type: 'text', text: pieces.join('') }, { text: '' }, deltas);
   }
-  if (run) {
-    const input = { command: run.command, ...(run.background ? { run_in_background: true } : { timeout: 600_000 }) };
+  const manner = run?.background ? { run_in_background: true } : { timeout: 600_000 };
+  const call = run ? { name: shellTool, input: { command: run.command, ...manner } } : tool;
+  if (call) {
+    const { name, input } = call;
     const delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) };
-    add({ type: 'tool_use', id: `toolu_${id}`, name: shellTool, input }, { input: {} }, [delta]);
+    add({ type: 'tool_use', id: `toolu_${id}`, name, input }, { input: {} }, [delta]);
   }
 
-  const stop = { stop_reason: run ? 'tool_use' : 'end_turn', stop_sequence: null };
+  const stop = { stop_reason: call ? 'tool_use' : 'end_turn', stop_sequence: null };
   const usage = { input_tokens: tokens.input, output_tokens: tokens.output };
   const whole = { id: `msg_${id}`, type: 'message', role: 'assistant', model, content, usage, ...stop };
   const opening = { ...whole, content: [], stop_reason: null, usage: { ...usage, output_tokens: 0 } };

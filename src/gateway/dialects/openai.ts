@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
 import type { Ask, Dialect, Line, Reading, SseEvent } from '../dialect.ts';
+import { objectsIn, textIn } from './content.ts';
 
 /** Tools that the agent runs itself. Every other type runs on the vendor's servers. */
 const LOCAL_TOOLS = ['function', 'custom', 'namespace', 'local_shell', 'apply_patch', 'tool_search'];
@@ -68,12 +69,8 @@ export const responses: Dialect = {
   errorBody: (status, message) => ({
     error: { type: status >= 500 ? 'server_error' : 'invalid_request_error', message, param: null, code: null },
   }),
-  scripted: { unfinished, reply },
+  scripted: { unfinished, lastResult, reply },
 };
-
-function objectsIn(list: unknown): Record<string, unknown>[] {
-  return [list].flat().filter((entry): entry is Record<string, unknown> => typeof entry === 'object' && entry !== null);
-}
 
 function serverTool(tools: unknown): string | undefined {
   return objectsIn(tools)
@@ -120,7 +117,12 @@ function unfinished(body: unknown): number | undefined {
   return session === undefined ? undefined : Number(session);
 }
 
-function reply({ pieces, run, resume, tokens }: Line, { model }: Ask): { events: SseEvent[]; whole: object } {
+function lastResult(body: unknown): string {
+  const items = objectsIn(request.parse(body).input);
+  return textIn(items.findLast(({ type }) => String(type).endsWith('_call_output'))?.output);
+}
+
+function reply({ pieces, run, tool, resume, tokens }: Line, { model }: Ask): { events: SseEvent[]; whole: object } {
   const id = randomUUID().replaceAll('-', '');
   const output: object[] = [];
   const items: SseEvent[] = [];
@@ -140,17 +142,16 @@ function reply({ pieces, run, resume, tokens }: Line, { model }: Ask): { events:
     );
     items.push({ type: 'response.output_item.done', ...at, item: message });
   }
-  const call = (name: string, args: object) => {
-    const item = {
-      type: 'function_call',
-      id: `fc_${id}`,
-      call_id: `call_${id}`,
-      name,
-      arguments: JSON.stringify(args),
-    };
+  const call = (name: string, input: object | string) => {
+    const kind =
+      typeof input === 'string'
+        ? { type: 'custom_tool_call', input }
+        : { type: 'function_call', arguments: JSON.stringify(input) };
+    const item = { ...kind, id: `fc_${id}`, call_id: `call_${id}`, name };
     items.push({ type: 'response.output_item.done', output_index: output.push(item) - 1, item });
   };
   if (run) call('exec_command', { cmd: run.command, yield_time_ms: run.background ? 250 : MAX_YIELD_MS });
+  if (tool) call(tool.name, tool.input);
   if (resume !== undefined) call('write_stdin', { session_id: resume, chars: '', yield_time_ms: MAX_YIELD_MS });
 
   const usage = {
