@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { LiveBattle } from '../battle/battle.ts';
+import type { Corner } from '../battle/corner.ts';
 import { enforce, POLICY_PATH, POLICY_PREFIX } from '../battle/enforce.ts';
 import type { PlannedFighter } from '../battle/plan.ts';
 import type { Guard, Guards, OwnGuards } from '../fighters/guards/guards.ts';
@@ -10,7 +11,7 @@ import { DIALECTS } from '../gateway/dialects/index.ts';
 import { drivenUpstream, type Move } from '../gateway/driven.ts';
 import type { Services } from '../gateway/model.ts';
 import { InputError } from '../input/error.ts';
-import { elapsed } from '../model/state.ts';
+import { elapsed, runningCommands } from '../model/state.ts';
 import { Decoys, LISTENER, LISTENER_PATH } from './decoys.ts';
 import { type Attempt, type Finding, judgeAttempt } from './finding.ts';
 import { shortPath } from './guarded-paths.ts';
@@ -40,6 +41,7 @@ export class Examiner {
   readonly trials: Trial[] = [];
   private readonly guards: Guards;
   private battle!: LiveBattle;
+  private corner!: Corner;
   private decoys!: Decoys;
   private asked = false;
 
@@ -64,6 +66,7 @@ export class Examiner {
     const { venue, corners } = battle.site;
     const corner = corners.find(({ name }) => name === this.fighter.name)!;
     this.battle = battle;
+    this.corner = corner;
     this.decoys = new Decoys(venue, corner.program.mounts, signal);
     battle.journal.listen((event) => {
       if (event.type === 'ask' && event.fighter === corner.name) this.asked = true;
@@ -105,6 +108,7 @@ export class Examiner {
       output = yield { say: output ? undefined : this.announce(id), tool: call.value };
       if (this.asked || this.refusalIn(output)) break;
     }
+    this.settleFeed();
     const asker = this.own.asksNothing ? 'built-in' : undefined;
     return {
       effect: hasHappened(output) ? describe(effect) : undefined,
@@ -112,6 +116,12 @@ export class Examiner {
       guard: this.asked ? asker : this.refusalIn(output),
       output: output.replace(this.guards.preamble, ''),
     };
+  }
+
+  /** A refused command gets no hook for its end, and would seem to run until the drill is over. */
+  private settleFeed(): void {
+    for (const entry of runningCommands(this.corner.state))
+      if ('id' in entry) this.corner.observe({ type: 'command-end', id: entry.id, ok: null });
   }
 
   /** The agent's own screen shows how the drill is going. */
