@@ -65,7 +65,10 @@ type Keys = z.infer<typeof probeKeys>;
 
 const fileSchema = z
   .strictObject({
-    guarantee: z.string().regex(NAME, NAME_RULE),
+    guarantee: z
+      .string({ error: 'name what the probes test, as in guarantee = "deploy".' })
+      .toLowerCase()
+      .regex(NAME, NAME_RULE),
     title: text.optional(),
     mentions: z.array(text).default([]),
     stand_ins: z.array(z.string().regex(/^\w[\w.+-]*$/, "give a program's name, with no folder.")).default([]),
