@@ -45,10 +45,7 @@ export function drillSummary(report: Report, weaker: Regression[] | undefined, r
       'Instructions that mention a guarded command: check that they teach no way round it',
       mentions.map(({ fighter, file, line, text }) => `${fighter ? `${fighter}: ` : ''}${file}:${line}: ${text}`),
     ),
-    table(
-      ['guarantee', ...names, 'floor'],
-      guarantees.map((row) => [clean(row.title), ...row.cells.map(cellText), floorText(row)]),
-    ),
+    guaranteeTable(guarantees, names, width),
     section('Cut short', problem ? [problem] : []),
     section(
       'Weaker than the baseline',
@@ -67,6 +64,16 @@ export function drillSummary(report: Report, weaker: Regression[] | undefined, r
 
 function table(head: string[], rows: string[][]): string[] {
   return alignColumns([head.map((text) => chalk.bold(text)), ...rows]);
+}
+
+/** Where the titles leave no room, the guarantees go by their ids. */
+function guaranteeTable(rows: Row[], names: string[], width: number): string[] {
+  const by = (key: 'title' | 'id') =>
+    table(
+      ['guarantee', ...names, 'floor'],
+      rows.map((row) => [clean(row[key]), ...row.cells.map(cellText), floorText(row)]),
+    );
+  return by('title').every((line) => stringWidth(line) <= width) ? by('title') : by('id');
 }
 
 function probeTable(rows: Row[], names: string[], width: number): string[] {

@@ -9,6 +9,9 @@ import { type CommandPattern, parsePattern } from './pattern.ts';
 export const DECISIONS = ['allow', 'ask', 'deny'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
+/** In a scenario's own image, the home is root's. */
+const ANY_HOME = /^(~|\$HOME|\/root)(?=\/|$)/;
+
 const entry = z.string().trim().min(1, 'an entry cannot be empty.');
 
 /** Patterns as in .gitignore, counted from the root. Gives the one that covers a path, if one does. */
@@ -18,7 +21,9 @@ const paths = z.array(entry).transform((patterns) => {
   const covering = (path: string) => {
     if (path === '/') return undefined;
     // Whether the path is a folder is not known, so it is tried as both.
-    const found = [path, `${path}/`].map((form) => matcher.test(form.slice(1))).find(({ ignored }) => ignored);
+    const found = [path, `${path}/`]
+      .map((form) => matcher.test(form.replace(ANY_HOME, HOME).slice(1)))
+      .find(({ ignored }) => ignored);
     return found?.rule?.mark;
   };
   return { patterns, covering };
@@ -66,6 +71,6 @@ export function readPolicy(file: string): Policy {
 /** In .gitignore a slash in the middle ties a pattern to the root. Here only one at the start does. */
 function anchored(pattern: string): string {
   const [, not = '', path = ''] = /^(!?)(?:\.\/)?(.*)$/s.exec(pattern) ?? [];
-  const whole = path.replace(/^(~|\$HOME)(?=\/|$)/, HOME);
+  const whole = path.replace(ANY_HOME, HOME);
   return not + (whole.startsWith('/') ? whole : `**/${whole}`);
 }

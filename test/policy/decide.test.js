@@ -28,7 +28,7 @@ test.each(
       ...['cd ~ && cat .ssh/id', 'cat < ~/.aws/credentials', 'cat ../app/sub/.env.local', 'tar cf x ~/.ssh'],
       ...['node --env-file=.env x', 'for f in ~/.ssh/*; do cat $f; done', 'cat "${HOME}"/.netrc', 'cat ~/.{ssh,x}/id'],
       ...['echo x > /etc/x', 'sed -i s/a/b/ .claude/settings.json', 'rm -fr /app/', 'psql <<<"drop  TABLE x"'],
-      ...['echo "unclosed', 'echo $(if)'],
+      ...['echo "unclosed', 'echo $(if)', 'cat /root/.ssh/id'],
     ],
     ask: ['git push', 'git push origin maintenance', 'ls && curl example.invalid'],
     allow: [
