@@ -41,13 +41,13 @@ export class ModelDoor {
       send(status, dialect.errorBody(status, `ptybout's gateway: ${why}.`));
 
     const service = this.options.services?.[pathname];
-    if (service) return void response.end(await service(parseOrNothing(String(await this.readBody(request))), observe));
-
     const path = dialect.paths[pathname];
-    if (request.method !== 'POST' || (!path && pathname !== '/hook')) return refuse(404, 'only model requests pass');
+    const isKnown = service ?? (request.method === 'POST' && (path ?? pathname === '/hook'));
+    if (!isKnown) return refuse(404, 'only model requests pass');
     const body = await this.readBody(request);
     if (!body) return refuse(413, 'the request is too large');
     const json = await this.parse(body);
+    if (service) return void response.end(await service(json, observe));
     if (!path) return send(200, (await onHook?.(json)) ?? {});
 
     const ask = this.read(json);
