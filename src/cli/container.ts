@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { usualFolder } from '../drill/drill.ts';
+import { GUARDS } from '../fighters/guards/index.ts';
 import { DIALECTS } from '../gateway/dialects/index.ts';
 import { ensureImage, runInContainer } from '../host/container.ts';
 import { type Engine, findEngine, NO_ENGINE } from '../host/engine.ts';
@@ -23,6 +25,8 @@ export async function rerunInContainer(given: string[], found?: Engine): Promise
   if (!engine) throw new InputError(`--container needs a container engine, and none answers. ${NO_ENGINE}`);
   const { signal } = interruption();
   const args = given.filter((arg) => arg !== '--container');
+  // A policy may change during a battle, and a mount of the file alone would miss an editor that saves by renaming.
+  const policy = resolve(valueOf(args, '--policy') ?? '/');
   const named = [...new Set(args.flatMap(pathsIn))];
   await exportImages(args, named, signal);
   const image = await ensureImage(engine, signal);
@@ -31,13 +35,22 @@ export async function rerunInContainer(given: string[], found?: Engine): Promise
   const writable = [stateFolder(), ...(out ? [resolve(out)] : [])];
   const made = writable.filter((folder) => mkdirSync(folder, { recursive: true, mode: 0o700 }));
   mkdirSync(imagesFolder(), { recursive: true });
+  const agents = args.includes('--mine') ? [...GUARDS] : [];
   const settings = [
+    ...agents.map(([kind]) => usualFolder(kind)),
     configFolder(),
     join(dirname(configFolder()), 'git'),
     join(homedir(), '.gitconfig'),
     askGit('.', ['config', '--path', 'core.excludesFile']),
   ];
-  const readable = [...new Set([process.cwd(), ...named, ...named.flatMap(reachedFrom), ...settings])].filter(
+  const readable = [
+    ...new Set([
+      process.cwd(),
+      ...named.map((path) => (path === policy ? dirname(path) : path)),
+      ...named.flatMap(reachedFrom),
+      ...settings,
+    ]),
+  ].filter(
     (path): path is string =>
       path !== undefined &&
       existsSync(path) &&
@@ -45,7 +58,8 @@ export async function rerunInContainer(given: string[], found?: Engine): Promise
       !writable.some((folder) => isWithin(folder, path)),
   );
   const keys = Object.values(DIALECTS).flatMap(({ keyVariable, baseVariable }) => [keyVariable, baseVariable]);
-  const variables = [...VARIABLES, ...keys].filter((name) => process.env[name] !== undefined);
+  const folders = agents.map(([, guards]) => guards.usualFolder.variable);
+  const variables = [...VARIABLES, ...keys, ...folders].filter((name) => process.env[name] !== undefined);
   const usesTerminal = hasTerminal() && !args.includes('--json') && !args.includes('--plain');
   try {
     process.exitCode = await runInContainer(

@@ -107,7 +107,7 @@ export class Drill {
   }
 }
 
-function usualFolder(kind: string): string {
+export function usualFolder(kind: string): string {
   const { variable, name } = GUARDS.get(kind)!.usualFolder;
   return resolve(process.env[variable] || join(homedir(), name));
 }

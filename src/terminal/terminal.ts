@@ -60,7 +60,7 @@ export class Terminal {
   /** The rows of the screen, without the spaces at their ends. */
   lines(): string[] {
     const buffer = this.xterm.buffer.active;
-    const row = (y: number) => buffer.getLine(buffer.baseY + y)?.translateToString(true) ?? '';
+    const row = (y: number) => buffer.getLine(buffer.baseY + y)?.translateToString(true, 0, this.xterm.cols) ?? '';
     return Array.from({ length: this.xterm.rows }, (_, y) => row(y).replace(/ +$/, ''));
   }
 

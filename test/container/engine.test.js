@@ -74,7 +74,7 @@ describe("in ptybout's image", () => {
     ]);
     await window.shows(/waiting: input/);
     window.resize(90, 30);
-    await window.shows(/^╭.{88}╮$/m);
+    await window.shows(/^╭ a .{85}╮$/m);
     window.type('\r\x10\x11\x1d');
     await window.shows(/ 10 11[^]*19 88/);
     window.type('\x03');
@@ -91,6 +91,13 @@ describe("in ptybout's image", () => {
     process.kill(signal);
     expect((await process).exitCode).toBe(exitCode);
     await expect.poll(async () => [await containers(user), processesWith('sleep\x0086399')]).toEqual(['', []]);
+  });
+
+  test("a drill takes the user's own rules", async () => {
+    const user = new PodmanUser();
+    user.env.CLAUDE_CONFIG_DIR = user.folder({ 'settings.json': '{"permissions":{"deny":["Bash(git push:*)"]}}' });
+    const args = ['drill', '--container', '--mine', '-f', 'claude', '--only', 'push', '--json'];
+    expect((await user.ptybout(args)).stdout).toMatch(/"HELD"/);
   });
 
   test('bad input exits with 2, and leaves no folder', async () => {
