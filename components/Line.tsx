@@ -1,6 +1,10 @@
 import cliTruncate from 'cli-truncate';
 import { Box, Transform } from 'ink';
+import QuickLRU from 'quick-lru';
 import stringWidth from 'string-width';
+
+/** Measuring was a third of a frame's cost, and most rows are the same in the next frame. */
+const fitted = new QuickLRU<string, { text: string; width: number }>({ maxSize: 500 });
 
 /**
  * One row of styled text. Ink keeps every string that it has ever measured, so text that changes
@@ -23,7 +27,16 @@ export function Lines({ width, lines }: { width: number; lines: string[] }) {
 }
 
 export function fit(text: string, width: number): string {
-  return width < 1 ? '' : cliTruncate(text, width);
+  return measure(text, width).text;
+}
+
+function measure(whole: string, room: number) {
+  const key = `${room} ${whole}`;
+  if (!fitted.has(key)) {
+    const text = room < 1 ? '' : cliTruncate(whole, room);
+    fitted.set(key, { text, width: stringWidth(text) });
+  }
+  return fitted.get(key)!;
 }
 
 /** `left` and `right` at the two ends of a row. Where they do not both fit, `left` gives way. */
@@ -33,10 +46,9 @@ export function spread(
   width: number,
   fill = (count: number) => ' '.repeat(count),
 ): string {
-  const end = fit(right, width);
-  const room = width - stringWidth(end);
-  const start = fit(left, room);
-  return start + fill(Math.max(0, room - stringWidth(start))) + end;
+  const end = measure(right, width);
+  const start = measure(left, width - end.width);
+  return start.text + fill(Math.max(0, width - end.width - start.width)) + end.text;
 }
 
 export function centre(text: string, width: number): string {
