@@ -16,8 +16,13 @@ const options = {
   // Node prints the line at fault in a crash.
   lineLimit: 160,
   external: ['node-pty', 'react-devtools-core', 'bullmq', 'ioredis'],
-  // React's development build keeps a record of every render.
-  define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
+  define: {
+    // React's development build keeps a record of every render.
+    'process.env.NODE_ENV': '"production"',
+    'process.env.DEV': '"false"',
+    // Ink's layout engine would load Node's whole HTTP client to read its own code. Ours says `globalThis.fetch`.
+    fetch: 'undefined',
+  },
   // The CommonJS dependencies load Node's own modules with require().
   banner: {
     js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",

@@ -42,7 +42,7 @@ export function vendorUpstream(dialect: Dialect, fighter: string): Upstream {
     name: url.host,
     redact: (text) => text.replaceAll(key, '[key]'),
     send: ({ path, headers, body, signal }) =>
-      fetch(base + path, {
+      globalThis.fetch(base + path, {
         method: 'POST',
         headers: { ...headers, ...dialect.authorize(key), 'accept-encoding': 'identity' },
         body,
