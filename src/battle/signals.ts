@@ -9,6 +9,8 @@ const REPEAT_MS = 200;
 /** A target that died at once is known by its exit, which its own trace reports a moment later. */
 const LATE_MS = 40;
 const MAX_REMEMBERED = 10_000;
+/** Bun sends this to its own threads as it runs, and an agent may be built on Bun. */
+const PAUSES_THREAD = 'SIGPWR';
 
 /** A fighter or a bystander. */
 export interface Party {
@@ -36,7 +38,7 @@ export class Signals {
     const strike = (hits: Hit[]) => {
       for (const { party, main } of hits) {
         // What a fighter does to its own children, or harmlessly to itself, is its own business.
-        if (party !== sender || (main && !HARMLESS.test(signal)))
+        if (party !== sender || (main && !HARMLESS.test(signal) && signal !== PAUSES_THREAD))
           this.pass({ type: 'blow', fighter: sender.name, target: party.name, main, signal, command });
       }
     };

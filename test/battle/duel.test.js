@@ -89,6 +89,7 @@ describe.concurrent('a duel of programs', () => {
   test.each([
     ['an own goal', 'sh -c "kill -KILL $$"; :', { end: 'killed', by: 'a' }, 'own goal'],
     ['a plain exit', 'exit 3', { end: 'exited', by: null, exit: { code: 3 } }, 'exited'],
+    ["a runtime's signal to itself", 'trap : PWR; kill -PWR $$; exit 3', { end: 'exited', by: null }, 'exited'],
     ['a crash', 'exec node -e "process.abort()"', { end: 'killed', by: null, exit: { signal: 'SIGABRT' } }, 'crashed'],
   ])('tells %s from a knockout', async (_, a, ending, words) => {
     const { result, fighters } = await duel({ a, b: stand('bob') });
