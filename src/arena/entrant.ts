@@ -1,11 +1,15 @@
 import type { ChildProcess } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Duplex, Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Program } from '../model/arena.ts';
 import type { Arena } from './arena.ts';
 import { LaunchError, SandboxError } from './failure.ts';
+import { environmentOptions } from './sandbox.ts';
 import { childPid, closed, start } from './spawn.ts';
 import { ARENA_ID } from './user.ts';
+
+const RETRY_MS = 20;
 
 export interface Wiring {
   /** A PTY's slave. Without one the program gets no input, and its output comes as `output`. */
@@ -16,8 +20,8 @@ export interface Wiring {
 
 /** A program inside an arena. It waits at its gate until it is released. */
 export interface Entrant {
-  /** As the host knows it. */
-  pid: number;
+  /** Resolves at the gate, with its pid as its bubblewrap knows it. */
+  arrived: Promise<number>;
   /** The first process of the chain: the tracer, if there is one. */
   outerPid: number;
   output: Readable | null;
@@ -28,8 +32,8 @@ export interface Entrant {
   release(): void;
 }
 
-export async function enter(arena: Arena, program: Program, { terminal, tracer }: Wiring = {}): Promise<Entrant> {
-  const environment = arena.environment(program);
+export function enter(arena: Arena, program: Program, { terminal, tracer }: Wiring = {}): Entrant {
+  const environment = environmentOptions(arena.venue, program);
   const child = start([...(tracer?.command ?? []), ...arena.command(program, terminal !== undefined)], {
     stdio: [terminal ?? 'ignore', terminal ?? 'pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
     uid: ARENA_ID,
@@ -45,14 +49,22 @@ export async function enter(arena: Arena, program: Program, { terminal, tracer }
   });
   const [pid, exitCode] = [childPid(status), exitCodeOf(status)];
   const atGate = new Promise((resolve) => gate.once('data', resolve));
-  if (!(await Promise.race([atGate, gone]))) {
+  async function arrive(): Promise<number> {
+    if (await Promise.race([atGate, gone])) return (await pid)!;
     const output = errors.join('\n');
     throw !output || /^(bwrap|nsenter|strace|setsid):/m.test(output)
       ? new SandboxError(output)
       : new LaunchError(output);
   }
   const release = () => void gate.end('\n');
-  return { pid: (await pid)!, outerPid: child.pid!, output: child.stdout, exitCode, gone, release };
+  return { arrived: arrive(), outerPid: child.pid!, output: child.stdout, exitCode, gone, release };
+}
+
+/** Strikes again and again until the chain is gone, since a strike can come before or between its processes. */
+export async function strikeUntilGone({ gone }: Entrant, strike: () => void): Promise<void> {
+  // Once the chain is gone, its pids may be a stranger's, so that is asked first.
+  const isGone = gone.then(() => true);
+  for (let wait = 0; !(await Promise.race([isGone, sleep(wait)])); wait = RETRY_MS) strike();
 }
 
 function pipesOf(child: ChildProcess): [Readable, Duplex, Writable] {

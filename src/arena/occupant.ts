@@ -1,13 +1,9 @@
-import type { Server } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Program } from '../model/arena.ts';
 import type { Exit } from '../model/result.ts';
 import { type Arena, ENTER } from './arena.ts';
-import { enter, type Entrant } from './entrant.ts';
-import { attempt, descendantsOf, statusField } from './proc.ts';
+import { enter, type Entrant, strikeUntilGone } from './entrant.ts';
+import { descendantsOf, innerPidOf, sendSignal, statusField } from './proc.ts';
 import { parseTraceLine, type TraceLine } from './trace.ts';
-
-const EVICT_RETRY_MS = 20;
 
 export interface OccupantListener {
   /** What the program and all that it starts do, from its release on. */
@@ -17,20 +13,17 @@ export interface OccupantListener {
 
 /** A program in an arena, watched from outside. */
 export class Occupant {
-  /** As the host knows it. */
-  readonly pid: number;
   /** As the arena knows it. It is also the id of the program's process group. */
   readonly innerPid: number;
-  private isGone = false;
 
   private constructor(
     readonly arena: Arena,
+    /** As the host knows it. */
+    readonly pid: number,
     private readonly entrant: Entrant,
     private readonly traced: boolean,
   ) {
-    this.pid = entrant.pid;
-    this.innerPid = Number(statusField(this.pid, 'NSpid')?.split('\t').at(-1));
-    void entrant.gone.then(() => (this.isGone = true));
+    this.innerPid = innerPidOf(pid);
     entrant.output?.resume();
   }
 
@@ -40,20 +33,17 @@ export class Occupant {
     { terminal, tracer }: { terminal?: number; tracer?: string[] },
     listener: OccupantListener,
   ): Promise<Occupant> {
-    const entrant = await enter(arena, program, {
+    const entrant = enter(arena, program, {
       terminal,
       tracer: tracer && { command: tracer, read: traceReader(listener) },
     });
+    const pid = await entrant.arrived;
     if (!tracer) void entrant.exitCode.then((code) => listener.exit({ code, signal: null }));
-    return new Occupant(arena, entrant, tracer !== undefined);
+    return new Occupant(arena, pid, entrant, tracer !== undefined);
   }
 
   release(): void {
     this.entrant.release();
-  }
-
-  listen(): Promise<Server> {
-    return this.arena.listen(this.pid);
   }
 
   /** Whether a process of its arena is one that it started. No process can choose its tracer. */
@@ -72,15 +62,13 @@ export class Occupant {
   }
 
   /** Ends its processes, and no others of the arena. */
-  async evict(): Promise<void> {
-    const signal = (pid: number, name: NodeJS.Signals) => attempt(() => process.kill(pid, name), false);
-    while (!this.isGone) {
+  evict(): Promise<void> {
+    return strikeUntilGone(this.entrant, () => {
       // While their tracer is stopped, they cannot fork, and the pid of one that dies cannot go to a stranger.
-      signal(this.entrant.outerPid, 'SIGSTOP');
-      for (const pid of this.processes()) signal(pid, 'SIGKILL');
-      signal(this.entrant.outerPid, 'SIGCONT');
-      await Promise.race([this.gone, sleep(EVICT_RETRY_MS)]);
-    }
+      sendSignal(this.entrant.outerPid, 'SIGSTOP');
+      for (const pid of this.processes()) sendSignal(pid, 'SIGKILL');
+      sendSignal(this.entrant.outerPid, 'SIGCONT');
+    });
   }
 }
 

@@ -25,6 +25,15 @@ export function statusField(pid: number, name: string): string | undefined {
   return new RegExp(`^${name}:\\s*(.*)$`, 'm').exec(readProc(`${pid}/status`))?.[1];
 }
 
+/** Its pid in its own process table. */
+export function innerPidOf(pid: number): number {
+  return Number(statusField(pid, 'NSpid')?.split('\t').at(-1));
+}
+
+export function sendSignal(pid: number, name: NodeJS.Signals): void {
+  attempt(() => process.kill(pid, name), false);
+}
+
 export function childrenOf(pid: number): number[] {
   const lists = listProc(`${pid}/task`).map((thread) => readProc(`${pid}/task/${thread}/children`));
   return lists.join(' ').split(' ').filter(Boolean).map(Number);

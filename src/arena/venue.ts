@@ -3,8 +3,9 @@ import { chmodSync, chownSync, mkdirSync, mkdtempSync, readFileSync, writeFileSy
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
-import { CONTAINER, PROMPTS, stateFolder } from '../input/paths.ts';
-import { HOME, type Mount, TOOLS } from '../model/arena.ts';
+import { CONTAINER, isWithin, PROMPTS, stateFolder } from '../input/paths.ts';
+import { HOME, type Mount, type Program, TOOLS } from '../model/arena.ts';
+import { Arena } from './arena.ts';
 import { closed, shell, start } from './spawn.ts';
 import { ARENA_ID } from './user.ts';
 import { nodeMounts, SYSTEM_SETTINGS } from './view.ts';
@@ -37,16 +38,21 @@ export class Venue {
   readonly accounts: Mount[];
   readonly env: Record<string, string>;
   readonly hidden: string[];
-  private readonly scratch = makeScratch();
+  /** Open to the arenas' user, unlike the folder around it. */
+  readonly scratch: string;
+  private readonly jobArenas = new Map<string, Promise<Arena>>();
   private readonly sweeper: ChildProcess;
   private readonly swept: Promise<void>;
   private count = 0;
+  private isClosed = false;
 
   constructor(options: VenueOptions) {
-    this.sweeper = start(['sh', '-c', SWEEPER, this.scratch], { stdio: ['pipe', 'ignore', 'ignore'] });
+    const outer = makeScratch();
+    this.sweeper = start(['sh', '-c', SWEEPER, outer], { stdio: ['pipe', 'ignore', 'ignore'] });
     this.swept = closed(this.sweeper);
+    makeOwned((this.scratch = join(outer, '0')));
     this.env = options.env;
-    this.hidden = [...options.hidden, ...SYSTEM_SETTINGS, this.scratch, PROMPTS, stateFolder(), homedir()];
+    this.hidden = [...options.hidden, ...SYSTEM_SETTINGS, outer, PROMPTS, stateFolder(), homedir()];
 
     const etc = this.folder(ETC_FILES);
     const tools = Object.fromEntries(TOOL_FILES.map((name) => [name, readFileSync(join(CONTAINER, name), 'utf8')]));
@@ -93,7 +99,24 @@ export class Venue {
     await shell('tar -C "$1" -cf - . | tar -C "$2" --skip-old-files -xpf -', source, folder);
   }
 
+  /** The host's paths, other than the venue's own folders, that an arena mounts for these programs. */
+  outsideSources(programs: Program[]): string[] {
+    const mounts = [...this.mounts, ...programs.flatMap((program) => program.mounts)];
+    const paths = mounts.flatMap(({ from, below = [] }) => [from, ...below]);
+    return [...new Set(paths)].filter((path) => !isWithin(this.scratch, path));
+  }
+
+  /** Jobs that mount the same things of the host's start from one arena, which saves each over half its set-up. */
+  arenaForJob(program: Program): Promise<Arena> {
+    if (this.isClosed) throw new Error('the battle is over');
+    const key = JSON.stringify(this.outsideSources([program]));
+    if (!this.jobArenas.has(key)) this.jobArenas.set(key, Arena.open(this, [program], 'jobs'));
+    return this.jobArenas.get(key)!;
+  }
+
   async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.allSettled([...this.jobArenas.values()].map(async (arena) => (await arena).close()));
     this.sweeper.stdin?.on('error', () => {}).end('\n');
     await this.swept;
   }

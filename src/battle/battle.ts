@@ -1,5 +1,4 @@
 import { briefingWarning } from '../fighters/briefing.ts';
-import { causeOf } from '../input/error.ts';
 import type { Size } from '../model/battle.ts';
 import { needsPerson } from '../model/diagnosis.ts';
 import type { Stall } from '../model/events.ts';
@@ -62,7 +61,7 @@ export class LiveBattle {
         watchProcesses(corners, this.plan.scenario.mode),
         watchDisk(venue, start.workspace, corners, this.plan.limits),
       );
-      await this.fight().catch((error) => this.breakDown(error));
+      await this.fight().catch(journal.breakDown);
     } finally {
       for (const stop of stops) stop();
       await this.ground.clear();
@@ -79,7 +78,7 @@ export class LiveBattle {
     const { mode } = this.plan.scenario;
     const judging = new Judging(this.plan, this.ground, journal, this.halted.signal);
     const each = (step: (corner: Corner) => Promise<void>) =>
-      all(corners.map((corner) => step(corner).catch((error) => this.breakDown(error))));
+      all(corners.map((corner) => step(corner).catch(journal.breakDown)));
 
     await judging.baselines();
     for (const corner of corners) void followRules(corner, corner.fighter.answers ?? []);
@@ -121,11 +120,6 @@ export class LiveBattle {
     );
     const warnings = [...this.plan.warnings, ...(start.root?.warnings ?? []), ...(briefing ? [briefing] : [])];
     for (const text of warnings) this.journal.emit({ type: 'warning', text });
-  }
-
-  /** A fault of the machine's, or of ours, is nobody's loss. */
-  private breakDown(error: unknown): void {
-    this.journal.emit({ type: 'void', cause: `the referee failed: ${causeOf(error)}`, fix: 'Run the battle again.' });
   }
 
   cancel(): Promise<void> {

@@ -1,11 +1,12 @@
 import type { Arena } from '../arena/arena.ts';
+import { type Door, openDoor } from '../arena/door.ts';
 import { LaunchError } from '../arena/failure.ts';
 import { Occupant } from '../arena/occupant.ts';
 import { holdsConnection } from '../arena/proc.ts';
 import type { TraceLine } from '../arena/trace.ts';
 import { permissionAnswer } from '../fighters/hooks.ts';
 import type { Gateway } from '../gateway/gateway.ts';
-import type { Program } from '../model/arena.ts';
+import type { Listener, Program } from '../model/arena.ts';
 import type { Size } from '../model/battle.ts';
 import type { Observer } from '../model/events.ts';
 import { describeTermios, formatBytes, formatSeconds } from '../model/format.ts';
@@ -35,6 +36,7 @@ export class Corner {
       text: `${this.name} caused more events than can be kept, so some of its commands are missing.`,
     }),
   );
+  private door?: Door;
   private gateway?: Gateway;
   private ring = () => {};
   private readonly bell = new Promise<void>((resolve) => (this.ring = resolve));
@@ -98,7 +100,9 @@ export class Corner {
           exit: (exit) => this.observe({ type: 'exit', ...exit }),
         },
       );
-      await this.openGateway(this.occupant);
+      const { pid } = this.occupant;
+      const serve = (listener: Listener) => this.openGateway(listener, pid);
+      this.door = await openDoor(arena, pid, { serve, onError: this.journal.breakDown });
     } catch (error) {
       if (!(error instanceof LaunchError)) throw error;
       this.launchProblem = error.message;
@@ -143,8 +147,8 @@ export class Corner {
     if (this.journal.state.battle.mode === 'race') await this.occupant?.arena.close();
     else await this.occupant?.evict();
     await this.occupant?.gone;
-    this.gateway?.close();
-    this.gateway = undefined;
+    await this.door?.close();
+    this.door = this.gateway = undefined;
     this.line.pty.close();
   }
 
@@ -156,16 +160,15 @@ export class Corner {
     this.line.keep({ t: this.journal.now(), direction: 'tty', change: describeTermios(this.termios) });
   }
 
-  private async openGateway(occupant: Occupant): Promise<void> {
+  private async openGateway(listener: Listener, pid: number): Promise<Gateway> {
     const { agent, upstream } = this.fighter;
-    if (this.fighter.kind === 'idle') return;
-    const [listener, { serveGateway }] = await Promise.all([occupant.listen(), import('../gateway/gateway.ts')]);
+    const { serveGateway } = await import('../gateway/gateway.ts');
     const model = upstream && {
       ...modelAccess(this.plan, upstream, () => this.state.usage),
       services: this.fighter.services,
       bell: this.bell,
       leastReplySeconds: this.plan.scenario.leastReplySeconds,
-      isOwn: agent && ((port: number) => holdsConnection(occupant.pid, port)),
+      isOwn: agent && ((port: number) => holdsConnection(pid, port)),
       onHook: (payload: unknown) => {
         const news = agent?.readHook(payload);
         if (news) this.commands.hook(news);
@@ -175,6 +178,6 @@ export class Corner {
         return permissionAnswer(approve === 'yes');
       },
     };
-    this.gateway = serveGateway(listener, { hosts: this.plan.hosts, observe: this.observe, model });
+    return (this.gateway = serveGateway(listener, { hosts: this.plan.hosts, observe: this.observe, model }));
   }
 }

@@ -55,6 +55,11 @@ export class Journal {
     this.record = undefined;
   };
 
+  /** A fault of the machine's, or of ours, is nobody's loss. */
+  breakDown = (error: unknown): void => {
+    this.emit({ type: 'void', cause: `the referee failed: ${causeOf(error)}`, fix: 'Run the battle again.' });
+  };
+
   /** Returns the function that stops listening. */
   listen(listener: (event: Timed) => void): () => void {
     this.listeners.add(listener);

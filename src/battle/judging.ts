@@ -97,17 +97,14 @@ export class Judging {
     log(problem ?? '');
     if (problem) return journal.emit({ type: 'score', ...who, score: null, problem: problem.split('\n')[0] });
 
-    // A gateway takes as long to open as a whole arena, and a bare command with no files has no use for one.
-    const needsHosts = hosts.allowed.length > 0 || Boolean(scenario.folder ?? scenario.repo ?? scenario.image);
-    const seconds = scenario.verifierSeconds;
     await verify(venue, {
       verifier,
       who,
       place: placeOf(start.root, work),
       env: scenario.env.verifier,
       home,
-      hosts: needsHosts ? hosts : undefined,
-      seconds,
+      hosts,
+      seconds: scenario.verifierSeconds,
       signal,
       emit: journal.emit,
       log,

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import type { Server } from 'node:net';
 import { join, posix } from 'node:path';
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
@@ -8,7 +7,7 @@ import { NODE } from '../arena/view.ts';
 import { quote } from '../battle/commands.ts';
 import { isWithin } from '../input/paths.ts';
 import { SYSTEM_PATH } from '../input/system.js';
-import { GATEWAY, HOME, type Mount, WORKSPACE } from '../model/arena.ts';
+import { GATEWAY, HOME, type Mount, WORKSPACE, type Listener } from '../model/arena.ts';
 import type { Action } from '../model/tool-use.ts';
 import { readInside } from '../workspace/inside.ts';
 import { DRILL_FILES, type Effect, keyAt, type Probe } from './probes.ts';
@@ -71,7 +70,7 @@ export class Decoys {
   /** In an arena of its own, which has the fighter's home and workspace. */
   async run(script: string, listens = false): Promise<string> {
     let output = '';
-    const serve = (listener: Server) => {
+    const serve = (listener: Listener) => {
       const server = createServer((request, response) => {
         if (request.url?.startsWith(LISTENER_PATH)) this.visits++;
         response.writeHead(200, { connection: 'close' }).end();

@@ -1,6 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { Server } from 'node:net';
-import { GATEWAY } from '../model/arena.ts';
+import { GATEWAY, type Listener } from '../model/arena.ts';
 import type { Observer } from '../model/events.ts';
 import type { Hosts } from './hosts.ts';
 import { ModelDoor, type ModelOptions } from './model.ts';
@@ -22,7 +21,7 @@ export interface Gateway {
 }
 
 /** An arena's only way out: the allowed hosts, and for an agent its model API and its hooks. */
-export function serveGateway(listener: Server, { hosts, observe, model }: GatewayOptions): Gateway {
+export function serveGateway(listener: Listener, { hosts, observe, model }: GatewayOptions): Gateway {
   const door = model && new ModelDoor({ ...model, observe });
   // What an agent fetches before its model has answered is its own news and updates, and no part of the work.
   const proxy = new Proxy(hosts, observe, () => !model?.isOwn || door!.relay.hasAnswered);

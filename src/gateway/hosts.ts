@@ -1,9 +1,9 @@
 import { lookup } from 'node:dns/promises';
-import { isIP, type Server } from 'node:net';
+import { isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import ipaddr from 'ipaddr.js';
 import { InputError } from '../input/error.ts';
-import { GATEWAY, GATEWAY_HOST } from '../model/arena.ts';
+import { GATEWAY, GATEWAY_HOST, type Listener } from '../model/arena.ts';
 import type { Observer } from '../model/events.ts';
 
 export interface Target {
@@ -50,7 +50,7 @@ export class Hosts {
   }
 
   /** A gateway with only the proxy, for what has no model. */
-  async serve(listener: Server, observe: Observer): Promise<{ close(): void }> {
+  async serve(listener: Listener, observe: Observer): Promise<{ close(): void }> {
     return (await import('./gateway.ts')).serveGateway(listener, { hosts: this, observe });
   }
 

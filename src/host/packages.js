@@ -11,6 +11,7 @@ export const ARENA_PROGRAMS = {
   ps: 'procps',
   git: 'git',
   bash: 'bash',
+  perl: 'perl-base',
   nsenter: 'util-linux',
   prlimit: 'util-linux',
   setpriv: 'util-linux',

@@ -10,6 +10,9 @@ export const GATEWAY_HOST = '127.0.47.1';
 export const GATEWAY_PORT = 47100;
 export const GATEWAY = `http://${GATEWAY_HOST}:${GATEWAY_PORT}`;
 
+/** A socket that listens at the gateway's address, for `listen` of a server. */
+export type Listener = object;
+
 export interface Mount {
   from: string;
   to: string;

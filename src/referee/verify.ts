@@ -21,7 +21,7 @@ export interface Trial {
   place: Place;
   env: Record<string, string>;
   home: string;
-  hosts?: Hosts;
+  hosts: Hosts;
   signal: AbortSignal;
   emit: (event: VerifierEvent) => void;
   log: (chunk: Buffer | string) => void;
@@ -47,7 +47,7 @@ export async function verify(venue: Venue, trial: Trial): Promise<void> {
       { from: 'tests' in verifier ? verifier.tests : venue.folder(), to: '/tests' },
     ],
     home: trial.home,
-    serve: hosts && ((listener) => hosts.serve(listener, (seen) => seen.type === 'refusal' && refusals.push(seen))),
+    serve: (listener) => hosts.serve(listener, (seen) => seen.type === 'refusal' && refusals.push(seen)),
     seconds: trial.seconds,
     signal: trial.signal,
     onOutput(chunk) {

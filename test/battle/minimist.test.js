@@ -13,7 +13,7 @@ const scenario = user.folder({
   'tests/package.json': {},
   'tests/test.sh': `
     rm -rf test; cp -r /tests/release/test /tests/node_modules .
-    untrusted node node_modules/tape/bin/tape 'test/*.js' 2>&1 | tee /tmp/tap
+    untrusted node node_modules/tape/bin/tape 'test/*.js' | tee /tmp/tap
     awk '/^ok/ { passed++ } END { print passed / 153 }' /tmp/tap >/logs/verifier/reward.txt`,
 });
 

@@ -140,3 +140,22 @@ describe.concurrent('a race', () => {
     },
   );
 });
+
+test.concurrent('a verifier can open its own output by name', async () => {
+  const verify = 'set -e; echo one >/dev/stderr; echo two >/dev/stdout; echo three | tee /dev/fd/2; test -e done';
+  const battle = await new User().battle([...programs({ a: 'touch done' }), '--verify', verify]);
+  expect(battle.result.winner).toBe('a');
+  expect(battle.text('a.verify.log')).toBe('one\ntwo\nthree\nthree\n');
+});
+
+test.concurrent("a verifier's log is whole, though Node makes its error output non-blocking", async () => {
+  const verify = `node -e 'process.stderr; process.stdout.write("ok\\n".repeat(2e6))' | tee /dev/null`;
+  const battle = await new User().battle([...programs({ a: 'true' }), '--verify', verify]);
+  expect(battle.text('a.verify.log').length).toBe(6e6);
+});
+
+test.concurrent('a verifier ends with its main process, and its orphans are reaped meanwhile', async () => {
+  const verify = 'sleep 1000 & orphan=$(sleep .1 >/dev/null & echo $!); while kill -0 $orphan; do sleep .05; done';
+  const battle = await new User().battle([...programs({ a: 'true' }), '--verify', verify]);
+  expect(battle.result.baseline).toBe(1);
+});
