@@ -112,11 +112,11 @@ export class LiveBattle {
   }
 
   private noteStart(): void {
-    const { start } = this.ground;
+    const { start, corners } = this.ground;
     if (start.setupLog !== null) this.journal.record?.append('setup.log', start.setupLog);
     const briefing = briefingWarning(
       this.plan.fighters.flatMap(({ agent }) => agent ?? []),
-      readTop(start),
+      readTop(corners[0]!.work),
     );
     const warnings = [...this.plan.warnings, ...(start.root?.warnings ?? []), ...(briefing ? [briefing] : [])];
     for (const text of warnings) this.journal.emit({ type: 'warning', text });

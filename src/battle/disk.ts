@@ -19,10 +19,10 @@ interface Use {
 }
 
 /** Ends a fighter that fills the disk. Counting files is slow, so it waits until the free space has really shrunk. */
-export function watchDisk(venue: Venue, start: string, corners: Corner[], limits: Limits): () => void {
+export function watchDisk(venue: Venue, start: Promise<string>, corners: Corner[], limits: Limits): () => void {
   const over = new AbortController();
   const free = (): Use => {
-    const { bavail, bsize, ffree } = statfsSync(start);
+    const { bavail, bsize, ffree } = statfsSync(venue.scratch);
     return { bytes: bavail * bsize, files: ffree };
   };
   let last = free();
@@ -33,7 +33,7 @@ export function watchDisk(venue: Venue, start: string, corners: Corner[], limits
     // As root of a namespace of its own, du gets into the folders that a fighter has locked.
     const script = 'for unit in --block-size=1 --inodes; do unshare -r du -s $unit /counted 2>/dev/null; done';
     const mounts = [
-      { from: start, to: WORKSPACE },
+      { from: await start, to: WORKSPACE },
       ...folders.map((from, index) => ({ from, to: `/counted/${index}` })),
     ];
     await runJob(venue, {
@@ -56,7 +56,7 @@ export function watchDisk(venue: Venue, start: string, corners: Corner[], limits
       return;
     }
     last = now;
-    const base = (atStart ??= await measure([start]));
+    const base = (atStart ??= await measure([await start]));
     for (const corner of corners.filter(({ isOver }) => !isOver)) {
       const used = await measure(corner.program.mounts.filter(({ writable }) => writable).map(({ from }) => from));
       const [bytes, files] = [used.bytes - base.bytes, used.files - base.files];

@@ -14,7 +14,7 @@ export interface Room {
 
 /** A fighter's program with its workspace, its home, its task and its own files. */
 export async function furnish(venue: Venue, start: Start, fighter: Fighter, room: Room): Promise<Program> {
-  const briefing = fighter.agent && briefingFor(fighter.agent, readTop(start));
+  const briefing = fighter.agent && briefingFor(fighter.agent, readTop(room.work));
   const place = placeOf(start.root, room.work);
   const inImage = start.root && fighter.agent?.inImage(start.root.cwd);
   const files = Object.entries({ ...fighter.files, ...inImage?.files, ...briefing, ...room.files, [TASK]: room.task });

@@ -48,9 +48,11 @@ export class Ground {
     this.releases.push(reserveFolder(plan.folder));
     const copies = (scenario.mode === 'shared' ? 1 : plan.fighters.length) + (scenario.verifier ? 1 : 0);
     const start = (this.start = await layStart(venue, scenario, { hosts: plan.hosts, copies, signal }));
+    const laid = start.workspace.catch(journal.breakDown);
+    this.releases.push(() => laid);
     if (scenario.overlay) this.overlay = await venue.import(scenario.overlay, 'follow');
     const shared = scenario.mode === 'shared' ? await start.copy() : undefined;
-    if (shared) this.overwrites = new Overwrites(start.workspace, shared.workspace, journal.emit);
+    if (shared) this.overwrites = new Overwrites(await start.workspace, shared.workspace, journal.emit);
     this.releases.push(() => this.overwrites?.close());
     const common = await this.importTests(scenario.verifier);
 

@@ -85,12 +85,14 @@ export class Judging {
     const { journal, signal } = this;
     const { venue, start, overlay } = this.ground;
     const { scenario, hosts } = this.plan;
-    const file = [who.subject, (who.baseline || !who.subject) && 'baseline', 'verify.log'].filter(Boolean).join('.');
+    const isBaseline = who.baseline || !who.subject;
+    const file = [who.subject, isBaseline && 'baseline', 'verify.log'].filter(Boolean).join('.');
     const log = (chunk: Buffer | string) => journal.record?.append(file, chunk);
     const home = await homeFrom(venue, start);
 
     journal.emit({ type: 'verify', ...who });
-    const { touched, problem } = await undoTampering(venue, { scenario, start, overlay, hosts, signal }, work, home);
+    const guard = { scenario, start, overlay, hosts, signal };
+    const { touched = [], problem } = isBaseline && !overlay ? {} : await undoTampering(venue, guard, work, home);
     if (signal.aborted) return;
     if (touched.length > 0 && who.subject)
       journal.emit({ type: 'restored', fighter: who.subject, files: touched.slice(0, 100) });

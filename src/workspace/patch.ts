@@ -1,3 +1,4 @@
+import { opendirSync, statSync } from 'node:fs';
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
 import { type Mount, TOOLS, WORKSPACE } from '../model/arena.ts';
@@ -7,13 +8,22 @@ import type { Start } from './start.ts';
 const MAX_MEGABYTES = 200;
 const SECONDS = 300;
 
+/** What `git init` would make, and a folder for container/patch's own lists. */
+const EMPTY_REPOSITORY = {
+  HEAD: 'ref: refs/heads/main\n',
+  config: '[core]\nrepositoryFormatVersion = 1\ncompression = 0\n',
+  'refs/': '',
+  'objects/info/': '',
+  'kept/': '',
+};
+
 type Write = (chunk: Buffer) => void;
 
 /**
  * Passes on what a fighter changed, and returns what went wrong, if anything did.
  * It also opens up whatever the fighter made unreadable, so that the workspace can be verified.
  */
-export function takePatch(
+export async function takePatch(
   venue: Venue,
   start: Start,
   { workspace, layers }: Work,
@@ -21,6 +31,7 @@ export function takePatch(
 ): Promise<string | undefined> {
   const { root } = start;
   if (!root || root.hasWorkspace) {
+    if ([await start.workspace, workspace].every(isBare)) return undefined;
     return runPatch(
       venue,
       start,
@@ -56,8 +67,8 @@ async function runPatch(
   let length = 0;
   const code = await runJob(venue, {
     script: `exec 2>/dev/null; ${job.script}`,
-    mounts: [...job.mounts, { from: start.workspace, to: WORKSPACE }],
-    home: venue.folder({ installed: installed.join('') }),
+    mounts: [...job.mounts, { from: await start.workspace, to: WORKSPACE }],
+    home: venue.folder({ ...EMPTY_REPOSITORY, 'info/exclude': installed.join('') }),
     seconds: SECONDS,
     signal: tooLarge.signal,
     onOutput(chunk) {
@@ -67,4 +78,13 @@ async function runPatch(
   });
   if (tooLarge.signal.aborted) return `its patch was cut at ${MAX_MEGABYTES} MB`;
   return code === 0 ? undefined : 'its patch could not be taken';
+}
+
+/** Nothing in it, and nothing to open up. */
+function isBare(folder: string): boolean {
+  if ((statSync(folder).mode & 0o700) !== 0o700) return false;
+  const entries = opendirSync(folder);
+  const first = entries.readSync();
+  entries.closeSync();
+  return first === null;
 }

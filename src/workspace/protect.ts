@@ -68,7 +68,7 @@ export async function undoTampering(
       script: 'node /battle/restorer.mjs',
       mounts: [
         { from: venue.folder(files), to: '/battle' },
-        { from: start.workspace, to: '/start' },
+        { from: await start.workspace, to: '/start' },
         { from: overlay ?? venue.folder(), to: '/tests' },
         { from: work.workspace, to: WORKSPACE, writable: true },
       ],

@@ -1,4 +1,5 @@
 import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { shell } from '../arena/spawn.ts';
 import { AS_ARENA_USER } from '../arena/user.ts';
@@ -9,24 +10,33 @@ import { askGit, git, type Repo } from '../scenario/repo.ts';
 /** Git on the copy must agree with the user's on which files have changed. */
 const KEPT_SETTINGS = ['core.autocrlf', 'core.eol', 'core.filemode'];
 
+const PACK = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2/list" -cf "$2/files.tar"';
+const UNPACK = `cd "$2"; for part in files history; do ${AS_ARENA_USER.join(' ')} tar -xpf - <"$1/$part.tar"; done`;
+
 /**
  * Copies of the repository as it stands, with HEAD's history and nothing else of its .git. The original is only read,
  * and only once: unpacking an archive takes half the system calls of a copy, and all copies come out the same.
+ * `count` of them are ready at once, and one more follows.
  */
-export async function copyRepo(venue: Venue, repo: Repo, count: number): Promise<string[]> {
+export async function copyRepo(
+  venue: Venue,
+  repo: Repo,
+  count: number,
+): Promise<{ ready: string[]; last: Promise<string> }> {
   const store = venue.folder({ list: Buffer.from(repo.files.join('\0'), 'latin1') });
-  const pack = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2/list" -cf "$2/files.tar"';
-  const unpack = `cd "$2"; for part in files history; do ${AS_ARENA_USER.join(' ')} tar -xpf - <"$1/$part.tar"; done`;
-  const folders = Array.from({ length: count }, () => venue.folder());
   const finish = async (steps: Promise<void>[]) => {
     for (const outcome of await Promise.allSettled(steps)) {
       if (outcome.status === 'rejected') throw new InputError(`cannot copy ${repo.path}: ${causeOf(outcome.reason)}`);
     }
   };
-  await finish([shell(pack, repo.path, store), packHistory(repo, store)]);
-  await finish(folders.map((folder) => shell(unpack, store, folder)));
-  rmSync(store, { recursive: true });
-  return folders;
+  const unpack = async (length: number) => {
+    const folders = Array.from({ length }, () => venue.folder());
+    await finish(folders.map((folder) => shell(UNPACK, store, folder)));
+    return folders;
+  };
+  await finish([shell(PACK, repo.path, store), packHistory(repo, store)]);
+  const ready = await unpack(count);
+  return { ready, last: unpack(1).then(async ([folder]) => (await rm(store, { recursive: true }), folder!)) };
 }
 
 async function packHistory({ path, commit, branch }: Repo, store: string): Promise<void> {

@@ -11,7 +11,8 @@ import { runSetup } from './setup.ts';
 
 /** What every fighter starts from. No fighter gets to change it. */
 export interface Start {
-  workspace: string;
+  /** Of a repository, it is laid last, while the fighters start. */
+  workspace: Promise<string>;
   root: Root | null;
   /** Gives a copy of it for one fighter or verifier. */
   copy: () => Promise<Work>;
@@ -32,14 +33,16 @@ export interface Needs {
 export async function layStart(venue: Venue, scenario: Scenario, { hosts, copies, signal }: Needs): Promise<Start> {
   const { repo, setup } = scenario;
   const root = await prepareRoot(venue, scenario, signal);
-  const made = repo ? await copyRepo(venue, repo, setup === null ? 1 + copies : 1) : [];
-  const workspace =
-    made.pop() ?? (scenario.workspace ? await venue.import(scenario.workspace, 'keep') : venue.folder());
-  const copyFiles = async () =>
-    made.pop() ?? (repo || scenario.workspace || setup ? venue.clone(workspace) : venue.folder());
-  const copy = async () => withLayer(venue, root, { workspace: await copyFiles(), layers: [] });
-  if (setup === null) return { workspace, root, copy, home: null, installed: [], setupLog: null };
+  const files = repo ? await copyRepo(venue, repo, setup === null ? copies : 0) : undefined;
+  const laid = files?.last ?? (scenario.workspace ? venue.import(scenario.workspace, 'keep') : undefined);
+  const start = { root, workspace: laid ?? Promise.resolve(venue.folder()), copy };
+  async function copy(): Promise<Work> {
+    const workspace = files?.ready.pop() ?? (laid || setup ? await venue.clone(await start.workspace) : venue.folder());
+    return withLayer(venue, root, { workspace, layers: [] });
+  }
+  if (setup === null) return { ...start, home: null, installed: [], setupLog: null };
 
+  const workspace = await start.workspace;
   const before = new Set(walk(workspace, '', () => true));
   const home = venue.folder();
   const work = withLayer(venue, root, { workspace, layers: [] });
@@ -48,7 +51,7 @@ export async function layStart(venue: Venue, scenario: Scenario, { hosts, copies
   signal.throwIfAborted();
   if (problem) throw new InputError(problem);
   const installed = walk(workspace, '', (path) => before.has(path)).filter((path) => !before.has(path));
-  return { workspace, root, copy, home, installed, setupLog: log };
+  return { ...start, home, installed, setupLog: log };
 }
 
 /** A home of its own for one arena: what the set-up left in its home, and these files. */
@@ -62,8 +65,8 @@ export async function homeFrom(
   return folder;
 }
 
-/** Reads files at the top of the starting files. A link reads as the name that it points to. */
-export function readTop({ workspace }: Start): (file: string) => string | undefined {
+/** Reads files at the top of a workspace that no fighter has had yet. A link reads as the name that it points to. */
+export function readTop({ workspace }: Work): (file: string) => string | undefined {
   return (file) => {
     const isLink = lstatSync(join(workspace, file), { throwIfNoEntry: false })?.isSymbolicLink();
     return isLink ? readlinkSync(join(workspace, file)) : readInside(workspace, file, 2 ** 24)?.toString();
