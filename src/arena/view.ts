@@ -10,6 +10,8 @@ const ETC = /^(alternatives|ld\.so\.cache|protocols|services|os-release|mime\.ty
 /** Settings that live among the programs. A global npmrc, for one, can hold a token. */
 export const SYSTEM_SETTINGS = ['/usr/etc', '/usr/local/etc'];
 
+let node: Mount[] | undefined;
+
 /** The arguments that give bubblewrap the system's programs, read-only. */
 export function systemPrograms(): string[] {
   const roots = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'].filter((path) => existsSync(path));
@@ -25,6 +27,10 @@ export function systemFiles(): string[] {
 
 /** The Node that runs ptybout, without whatever else is installed beside it: its prefix may be the user's home. */
 export function nodeMounts(): Mount[] {
+  return (node ??= findNode());
+}
+
+function findNode(): Mount[] {
   const prefix = dirname(dirname(process.execPath));
   const npm = join(prefix, 'lib/node_modules/npm');
   const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
