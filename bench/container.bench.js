@@ -15,6 +15,8 @@ export default async function (report) {
   });
   const ours = () => user.battle([task, '-f', 'oracle', '-f', 'idle']);
   await ours();
+  // Handing the test's files to its user is no part of a battle.
+  user.own = () => {};
   await user.podman(['build', '--tag', 'localhost/bench', `${task}/environment`]);
 
   // The peer's containers run at once, as our fighters do. It verifies in place, and takes no baseline and no patch.
@@ -31,7 +33,7 @@ export default async function (report) {
     await user.podman(['exec', id, 'bash', '-c', `${TEST}; cat /logs/verifier/reward.txt`]);
     await user.podman(['rm', '--force', '--time=0', id]);
   };
-  const rounds = await repeat(9, async () => [
+  const rounds = await repeat(21, async () => [
     await timed(ours),
     await timed(() => Promise.all([SOLVE, ':'].map(inContainer))),
   ]);

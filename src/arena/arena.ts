@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { isWithin } from '../input/paths.ts';
-import { type Program, TOOLS } from '../model/arena.ts';
+import { type Place, type Program, TOOLS } from '../model/arena.ts';
 import { SandboxError } from './failure.ts';
 import { sandboxOptions } from './sandbox.ts';
 import { closed, start } from './spawn.ts';
@@ -46,7 +46,7 @@ export class Arena {
   ) {}
 
   /** A program can enter later only if all that it mounts from outside the venue is staged now, for these. */
-  static async open(venue: Venue, programs: Program[], use: Use = 'fighters'): Promise<Arena> {
+  static async open(venue: Venue, programs: Place[], use: Use = 'fighters'): Promise<Arena> {
     const staged = [venue.scratch, ...venue.outsideSources(programs)];
     const holder = start(holderCommand(staged, USES[use].proc), { stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
     const ended = closed(holder);

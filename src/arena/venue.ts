@@ -4,7 +4,7 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
 import { CONTAINER, isWithin, PROMPTS, stateFolder } from '../input/paths.ts';
-import { HOME, type Mount, type Program, TOOLS } from '../model/arena.ts';
+import { HOME, type Mount, type Place, TOOLS } from '../model/arena.ts';
 import { Arena } from './arena.ts';
 import { closed, shell, start } from './spawn.ts';
 import { ARENA_ID } from './user.ts';
@@ -100,14 +100,14 @@ export class Venue {
   }
 
   /** The host's paths, other than the venue's own folders, that an arena mounts for these programs. */
-  outsideSources(programs: Program[]): string[] {
+  outsideSources(programs: Place[]): string[] {
     const mounts = [...this.mounts, ...programs.flatMap((program) => program.mounts)];
     const paths = mounts.flatMap(({ from, below = [] }) => [from, ...below]);
     return [...new Set(paths)].filter((path) => !isWithin(this.scratch, path));
   }
 
   /** Jobs that mount the same things of the host's start from one arena, which saves each over half its set-up. */
-  arenaForJob(program: Program): Promise<Arena> {
+  arenaForJob(program: Place): Promise<Arena> {
     if (this.isClosed) throw new Error('the battle is over');
     const key = JSON.stringify(this.outsideSources([program]));
     if (!this.jobArenas.has(key)) this.jobArenas.set(key, Arena.open(this, [program], 'jobs'));

@@ -7,7 +7,7 @@ import type { Size } from '../model/battle.ts';
 import { reserveFolder } from '../record/folder.ts';
 import { assignmentFor, type Verifier } from '../scenario/scenario.ts';
 import { Overwrites } from '../workspace/overwrites.ts';
-import type { Work } from '../workspace/root.ts';
+import { placeOf, type Work } from '../workspace/root.ts';
 import { importScripts } from '../workspace/scripts.ts';
 import { layStart, type Start } from '../workspace/start.ts';
 import { bystanderProgram } from './bystanders.ts';
@@ -54,19 +54,27 @@ export class Ground {
     const shared = scenario.mode === 'shared' ? await start.copy() : undefined;
     if (shared) this.overwrites = new Overwrites(await start.workspace, shared.workspace, journal.emit);
     this.releases.push(() => this.overwrites?.close());
-    const common = await this.importTests(scenario.verifier);
 
-    this.corners = await all(
-      plan.fighters.map(async (fighter, seat) => {
-        const work = shared ?? (await start.copy());
-        const verifier = scenario.seats[seat] ? await this.importTests(assignmentFor(scenario, seat).verifier) : common;
-        const corner = new Corner(fighter, work, verifier, await this.programFor(seat, work), journal, plan, size);
-        this.releases.push(() => corner.stop());
-        return corner;
-      }),
-    );
-    await (scenario.mode === 'race'
-      ? all(this.corners.map((corner) => this.enterAlone(corner)))
+    const [verifiers, seats] = await all([
+      this.importVerifiers(),
+      all(
+        plan.fighters.map(async (_, seat) => {
+          const work = shared ?? (await start.copy());
+          // The baseline is next, and the arena that it starts from can open meanwhile.
+          venue.arenaForJob(placeOf(start.root, work)).catch(() => {});
+          return { work, program: await this.programFor(seat, work) };
+        }),
+      ),
+    ]);
+    const arenas = scenario.mode === 'race' ? seats.map(({ program }) => this.openArena([program])) : undefined;
+    this.corners = seats.map(({ work, program }, seat) => {
+      const corner = new Corner(plan.fighters[seat]!, work, verifiers[seat]!, program, journal, plan, size);
+      this.releases.push(() => corner.stop());
+      return corner;
+    });
+    const tracer = plan.traced ? tracerFor('race') : undefined;
+    await (arenas
+      ? all(this.corners.map(async (corner, seat) => corner.enter(await arenas[seat]!, tracer, () => {})))
       : this.enterTogether());
   }
 
@@ -99,22 +107,25 @@ export class Ground {
     return { ...program, env: { ...env, ...program.env, ...(fighter.kind === 'oracle' && scenario.env.solution) } };
   }
 
-  private async importTests(verifier: Verifier | null): Promise<Verifier | null> {
-    return verifier && 'tests' in verifier ? { tests: await importScripts(this.venue, verifier.tests) } : verifier;
-  }
-
-  private async openArena(programs: Program[]): Promise<Arena> {
-    const arena = await Arena.open(this.venue, programs);
-    this.releases.push(() => arena.close());
-    return arena;
-  }
-
-  private async enterAlone(corner: Corner): Promise<void> {
-    await corner.enter(
-      await this.openArena([corner.program]),
-      this.plan.traced ? tracerFor('race') : undefined,
-      () => {},
+  /** Each seat's verifier, with its tests in the venue. */
+  private importVerifiers(): Promise<(Verifier | null)[]> {
+    const { scenario, fighters } = this.plan;
+    const imports = new Map<string, Promise<string>>();
+    return all(
+      fighters.map(async (_, seat) => {
+        const { verifier } = assignmentFor(scenario, seat);
+        if (!verifier || !('tests' in verifier)) return verifier;
+        if (!imports.has(verifier.tests)) imports.set(verifier.tests, importScripts(this.venue, verifier.tests));
+        return { tests: await imports.get(verifier.tests)! };
+      }),
     );
+  }
+
+  private openArena(programs: Program[]): Promise<Arena> {
+    const arena = Arena.open(this.venue, programs);
+    const opened = arena.catch(() => undefined);
+    this.releases.push(async () => (await opened)?.close());
+    return arena;
   }
 
   private async enterTogether(): Promise<void> {

@@ -10,6 +10,7 @@ import { homeFrom } from '../workspace/start.ts';
 import type { Corner } from './corner.ts';
 import type { Ground } from './ground.ts';
 import type { Journal } from './journal.ts';
+import { all } from './order.ts';
 import type { Plan } from './plan.ts';
 
 /** Takes each workspace from the ground to the verifier. */
@@ -46,22 +47,25 @@ export class Judging {
 
   async work({ name, work, verifier }: Corner): Promise<void> {
     const { venue, start } = this.ground;
-    await this.keepPatch(name, (write) => takePatch(venue, start, work, write));
+    const patched = this.keepPatch(name, (write) => takePatch(venue, start, work, write));
+    // A verifier changes a workspace, but only reads a layer.
+    if (start.root?.hasWorkspace !== false) await patched;
+    await all([patched, this.score(name, work, verifier)]);
+  }
+
+  private async score(name: string, work: Work, verifier: Verifier | null): Promise<void> {
+    const { venue, start } = this.ground;
     if (!verifier || this.journal.state.halt) return;
     // Once its patch is taken, nobody else needs a fighter's own workspace, so only a shared one is copied.
     const workspace = this.plan.scenario.mode === 'shared' ? await copyWork(venue, work.workspace) : work.workspace;
-    await this.verify(verifier, { subject: name }, withLayer(venue, start.root, { ...work, workspace })).catch(
-      (error) => {
-        // In an image, a fighter can break the very programs that start an arena. That is its loss, and no void.
-        if (!start.root || !(error instanceof SandboxError || error instanceof LaunchError)) throw error;
-        this.journal.emit({
-          type: 'score',
-          subject: name,
-          score: null,
-          problem: 'it could not start in what the fighter left',
-        });
-      },
-    );
+    try {
+      await this.verify(verifier, { subject: name }, withLayer(venue, start.root, { ...work, workspace }));
+    } catch (error) {
+      // In an image, a fighter can break the very programs that start an arena. That is its loss, and no void.
+      if (!start.root || !(error instanceof SandboxError || error instanceof LaunchError)) throw error;
+      const problem = 'it could not start in what the fighter left';
+      this.journal.emit({ type: 'score', subject: name, score: null, problem });
+    }
   }
 
   /** `take` needs the work that was not committed, since the fighters' patches build on it. */

@@ -7,7 +7,7 @@ export function shuffled<T>(items: T[]): T[] {
 }
 
 /** As Promise.all, but a failure waits for the rest, so that nothing is acquired after the clean-up. */
-export async function all<T>(promises: Promise<T>[]): Promise<T[]> {
+export async function all<T extends readonly Promise<unknown>[] | []>(promises: T) {
   await Promise.allSettled(promises);
   return Promise.all(promises);
 }

@@ -9,11 +9,11 @@ import { EXIT, interruption } from './exit.ts';
 import { lineFor } from './plain.ts';
 import { planBattle, type RunOptions } from './plan.ts';
 import { requireSandbox } from './sandbox.ts';
-import { summary } from './summary.ts';
 
 export default async function run(scenario: string | undefined, options: RunOptions): Promise<void> {
   const { result, folder } = await playBattle(scenario, options, interruption());
-  console.log(options.json ? toJson(result, 2) : summary(result, folder));
+  // Measuring text for a table is a fifth of all that a battle has to load.
+  console.log(options.json ? toJson(result, 2) : (await import('./summary.ts')).summary(result, folder));
   process.exitCode = { aborted: EXIT.interrupted, void: EXIT.void }[result.outcome as string] ?? EXIT.ok;
 }
 
