@@ -1,6 +1,5 @@
 import type { ChalkInstance } from 'chalk';
-import { Box } from 'ink';
-import { Line, Lines, spread } from './Line.tsx';
+import { Lines, spread } from './Line.tsx';
 
 const BORDERS = {
   light: { top: '╭╮', middle: '├┤', bottom: '╰╯', across: '─', down: '│' },
@@ -35,19 +34,9 @@ export function Frame({ width, border, paint, sections, footer }: Props) {
   const row = (text = '') =>
     paint(down) + (text ? spread(` ${text}`, ' ', width - 2) : ' '.repeat(Math.max(0, width - 2))) + paint(down);
 
-  return (
-    <Box flexDirection="column" width={width} flexShrink={0}>
-      {sections.map(({ title, aside, lines, rows }, index) => (
-        <Lines
-          key={index}
-          width={width}
-          lines={[
-            edge(index === 0 ? 'top' : 'middle', title, aside),
-            ...Array.from({ length: rows }, (_, y) => row(lines[y])),
-          ]}
-        />
-      ))}
-      <Line width={width}>{edge('bottom', footer)}</Line>
-    </Box>
-  );
+  const body = sections.flatMap(({ title, aside, lines, rows }, index) => [
+    edge(index === 0 ? 'top' : 'middle', title, aside),
+    ...Array.from({ length: rows }, (_, y) => row(lines[y])),
+  ]);
+  return <Lines width={width} lines={[...body, edge('bottom', footer)]} />;
 }

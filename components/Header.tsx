@@ -1,5 +1,4 @@
 import chalk from 'chalk';
-import { Box } from 'ink';
 import stringWidth from 'string-width';
 import { clean, formatClock, formatDollars, formatTokens } from '../src/model/format.ts';
 import { addUsage, elapsed, NO_USAGE, type State, tokensOf } from '../src/model/state.ts';
@@ -41,11 +40,7 @@ export function Header({ state, now, width, rows }: Props) {
   const lines = [title, names, notice].map(
     (text, y) => spread(` ${text}`, ' ', side) + paint.bold(digits[y]) + spread('', `${rightSide[y]} `, side),
   );
-  return (
-    <Box flexDirection="column">
-      <Lines width={width} lines={lines} />
-    </Box>
-  );
+  return <Lines width={width} lines={lines} />;
 }
 
 /** The countdown stops when there is nothing more to count down to. */

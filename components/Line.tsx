@@ -7,23 +7,19 @@ import stringWidth from 'string-width';
 const fitted = new QuickLRU<string, { text: string; width: number }>({ maxSize: 500 });
 
 /**
- * One row of styled text. Ink keeps every string that it has ever measured, so text that changes
+ * Rows of styled text. Ink keeps every string that it has ever measured, so text that changes
  * is not laid out: it takes the place of a constant, as Ink draws.
  */
-export function Line({ width, children }: { width: number; children: string }) {
+export function Lines({ width, lines }: { width: number; lines: string[] }) {
   return (
-    <Box width={width} height={1} flexShrink={0}>
-      <Transform transform={() => fit(children, width)}>.</Transform>
+    <Box width={width} height={lines.length} flexShrink={0}>
+      <Transform transform={(_, y) => fit(lines[y] ?? '', width)}>{lines.map(() => '.').join('\n')}</Transform>
     </Box>
   );
 }
 
-export function Lines({ width, lines }: { width: number; lines: string[] }) {
-  return lines.map((line, index) => (
-    <Line key={index} width={width}>
-      {line}
-    </Line>
-  ));
+export function Line({ width, children }: { width: number; children: string }) {
+  return <Lines width={width} lines={[children]} />;
 }
 
 export function fit(text: string, width: number): string {

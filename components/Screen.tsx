@@ -61,7 +61,8 @@ export function composeScene(moment: Moment): Scene {
 
 export function Screen(scene: Scene) {
   const { state, now, view, layout, panel, playback } = scene;
-  const { cols, rows } = layout.window;
+  const { cols } = layout.window;
+  const rows = layout.grid.reduce((rest, [pane]) => rest - Math.max(0, pane!.terminal.rows - 1), layout.window.rows);
   const isBare = playback?.isBare ?? false;
   return (
     <Box flexDirection="column" width={cols} height={rows}>

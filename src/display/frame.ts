@@ -14,6 +14,8 @@ export interface Frame {
 export function drawFrame(moment: Moment): Frame {
   const scene = composeScene(moment);
   const lines = renderToString(createElement(Screen, scene), { columns: moment.window.cols }).split('\n');
+  for (const { top, rows } of scene.layout.grid.map(([pane]) => pane!.terminal))
+    if (rows > 0) lines.splice(top, 1, ...Array<string>(rows).fill(lines[top]!));
   return { scene, rows: Array.from({ length: moment.window.rows }, (_, y) => lines[y] ?? '') };
 }
 

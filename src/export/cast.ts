@@ -10,7 +10,12 @@ const FRAME_SECONDS = 1 / 30;
 export type CastEntry = [t: number, code: 'o' | 'r', data: string];
 
 /** Asciicast v2, which every player reads. All casts of one record begin and end together. */
-export function toCast({ recording, start, end }: Reel, subject: string, size: Size, entries: CastEntry[]): string {
+export function toCast(
+  { recording, start, end }: Reel,
+  subject: string,
+  size: Size,
+  entries: Iterable<CastEntry>,
+): string {
   const { battle } = recording;
   const title = clean(`${subject} in ${battle.scenario.name}. ${battle.scripted ? SCRIPTED_NOTICE : ''}`);
   const header = {
@@ -20,9 +25,8 @@ export function toCast({ recording, start, end }: Reel, subject: string, size: S
     timestamp: Math.floor(Date.parse(battle.started) / 1000),
     title,
   };
-  const last: CastEntry = [end, 'o', '\x1b[0m\x1b[?25h'];
-  const lines = [...entries, last].map(([t, ...rest]) => [Number((t - start).toFixed(3)), ...rest]);
-  return [header, ...lines].map((line) => `${toJson(line)}\n`).join('');
+  const line = ([t, ...rest]: CastEntry) => toJson([Number((t - start).toFixed(3)), ...rest]);
+  return [toJson(header), ...Array.from(entries, line), line([end, 'o', '\x1b[0m\x1b[?25h']), ''].join('\n');
 }
 
 /** Moves the reel through each moment at which there is something new to show, and at least every `longest` seconds. */
@@ -35,23 +39,27 @@ export function* moments(reel: Reel, longest = Infinity): Generator<number> {
 
 /** It is drawn from the emulator's cells, so a fighter's queries and modes never reach the terminal that plays it. */
 export function fighterCast(recording: Recording, seat: number): string {
-  const reel = new Reel(recording);
   const own = new Reel({ ...recording, events: recording.events.slice(0, 1), tapes: [recording.tapes[seat]!] });
-  const sizeNow = () => ({ cols: own.terminals[0]!.xterm.cols, rows: own.terminals[0]!.xterm.rows });
-  const first = sizeNow();
-  const entries: CastEntry[] = [];
-  let [size, shown, shownCursor] = [first, [] as string[], ''];
-  for (const t of moments(own)) {
-    const next = sizeNow();
+  return toCast(new Reel(recording), recording.battle.fighters[seat]!.name, sizeOf(own), changesOf(own));
+}
+
+function sizeOf({ terminals }: Reel): Size {
+  const { cols, rows } = terminals[0]!.xterm;
+  return { cols, rows };
+}
+
+function* changesOf(reel: Reel): Generator<CastEntry> {
+  let [size, shown, shownCursor] = [sizeOf(reel), [] as string[], ''];
+  for (const t of moments(reel)) {
+    const next = sizeOf(reel);
     if (next.cols !== size.cols || next.rows !== size.rows) {
-      entries.push([t, 'r', `${next.cols}x${next.rows}`]);
+      yield [t, 'r', `${next.cols}x${next.rows}`];
       [size, shown] = [next, []];
     }
-    const rows = renderRows(own.terminals[0]!, { left: 0, ...size, level: 3, noCursor: true });
+    const rows = renderRows(reel.terminals[0]!, { left: 0, ...size, level: 3, noCursor: true });
     const text = rows.map((row, y) => (row === shown[y] ? '' : `\x1b[${y + 1}H\x1b[2K${row.trimEnd()}`)).join('');
-    const cursor = renderCursor(own.terminals[0]!);
-    if (text || cursor !== shownCursor) entries.push([t, 'o', text + cursor]);
+    const cursor = renderCursor(reel.terminals[0]!);
+    if (text || cursor !== shownCursor) yield [t, 'o', text + cursor];
     [shown, shownCursor] = [rows, cursor];
   }
-  return toCast(reel, recording.battle.fighters[seat]!.name, first, entries);
 }

@@ -1,5 +1,6 @@
 import { drawFrame, forceColour, windowFor } from '../display/frame.ts';
 import { Painter } from '../display/painter.ts';
+import type { Size } from '../model/battle.ts';
 import type { Recording } from '../replay/recording.ts';
 import { Reel } from '../replay/reel.ts';
 import { type CastEntry, moments, toCast } from './cast.ts';
@@ -18,8 +19,12 @@ export function screenCast(recording: Recording): string {
     reel.state,
     sizes.reduce((a, b) => ({ cols: Math.max(a.cols, b.cols), rows: Math.max(a.rows, b.rows) })),
   );
+  return toCast(reel, recording.battle.fighters.map(({ name }) => name).join(' vs '), window, paints(reel, window));
+}
+
+function* paints(reel: Reel, window: Size): Generator<CastEntry> {
   const painter = new Painter(3);
-  const entries: CastEntry[] = [[reel.start, 'o', '\x1b[?25l']];
+  yield [reel.start, 'o', '\x1b[?25l'];
   let frame = drawFrame({ state: reel.state, now: reel.position, window, hasKeys: false });
   for (const now of moments(reel, FRAME_SECONDS)) {
     const { state } = reel;
@@ -27,7 +32,6 @@ export function screenCast(recording: Recording): string {
     if ((isStale && now - frame.scene.now >= FRAME_SECONDS) || now === reel.end)
       frame = drawFrame({ state, now, window, hasKeys: false });
     const text = painter.paint(frame, reel.terminals, now === reel.end ? Infinity : now * 1000);
-    if (text) entries.push([now, 'o', text]);
+    if (text) yield [now, 'o', text];
   }
-  return toCast(reel, recording.battle.fighters.map(({ name }) => name).join(' vs '), window, entries);
 }

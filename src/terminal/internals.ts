@@ -9,6 +9,7 @@ export interface Cloneable {
 }
 
 interface Line extends Cloneable {
+  _data: Uint32Array;
   _combined: Record<number, string>;
 }
 
@@ -53,6 +54,13 @@ export function feed(terminal: Terminal, bytes: Uint8Array): void {
     const cells = buffers.active.lines.get(buffers.active.ybase + buffers.active.y)._combined;
     for (const x of Object.keys(cells).map(Number)) cells[x] = cells[x]!.slice(0, MAX_CELL_LENGTH);
   }
+}
+
+/** A line's cells, as numbers that hold all that a pane shows of them. Undefined where one has several characters. */
+export function cellsOf(terminal: Terminal, y: number): Uint32Array | undefined {
+  const { lines } = coreOf(terminal).buffers.active;
+  const line = y >= 0 && y < lines.length ? lines.get(y) : undefined;
+  return line && Object.keys(line._combined).length === 0 ? line._data : undefined;
 }
 
 /** Between two sequences, and between two characters. */

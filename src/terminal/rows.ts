@@ -1,6 +1,6 @@
-import type { IBufferCell } from '@xterm/headless';
+import type { IBufferCell, Terminal as Emulator } from '@xterm/headless';
 import styles from 'ansi-styles';
-import { coreOf } from './internals.ts';
+import { cellsOf, coreOf } from './internals.ts';
 import type { Terminal } from './terminal.ts';
 
 /** As chalk counts: none, 16 colours, 256, or any. */
@@ -22,38 +22,62 @@ export interface Viewport {
   found?: number;
 }
 
+const rendered = new WeakMap<Uint32Array, { key: string; cells: Uint8Array; text: string }>();
+
 /**
  * The screen as rows to print, each exactly `cols` wide and made of text and colours alone.
  * A viewport shorter than the screen shows the rows that end at the last one in use.
  */
 export function renderRows(terminal: Terminal, viewport: Viewport): string[] {
-  const buffer = terminal.xterm.buffer.active;
+  const { xterm } = terminal;
+  const buffer = xterm.buffer.active;
   const top = viewport.scroll ?? topLine(terminal, viewport.rows);
-  const cursorY =
-    viewport.faded || viewport.noCursor || coreOf(terminal.xterm).coreService.isCursorHidden
-      ? -1
-      : buffer.baseY + buffer.cursorY;
-  const cell = buffer.getNullCell();
+  const hasCursor = !viewport.faded && !viewport.noCursor && !coreOf(xterm).coreService.isCursorHidden;
+  const cursorY = hasCursor ? buffer.baseY + buffer.cursorY : -1;
 
   return Array.from({ length: viewport.rows }, (_, index) => {
-    const line = buffer.getLine(top + index);
-    const cursorX = top + index === cursorY ? buffer.cursorX : -1;
-    let row = '';
-    let current = '';
-    for (let x = 0; x < viewport.cols;) {
-      const exists = x < terminal.xterm.cols && line?.getCell(x, cell);
-      const style =
-        (viewport.faded ? ';2' : '') +
-        (exists ? styleOf(cell, x === cursorX || top + index === viewport.found, viewport.level) : '');
-      if (style !== current) row += `\x1b[0${(current = style)}m`;
-      const width = exists ? cell.getWidth() : 0;
-      const fits = width > 0 && x + width <= viewport.cols;
-      const chars = (fits && cell.getChars()) || ' ';
-      x += fits ? width : 1;
-      row += chars.length > 1 || width > 1 ? anchored(chars, viewport.left + x) : chars;
-    }
-    return current ? `${row}\x1b[0m` : row;
+    const y = top + index;
+    const inverted = y === viewport.found ? 'all' : y === cursorY ? buffer.cursorX : 'none';
+    const key = `${viewport.left} ${viewport.cols} ${viewport.level} ${viewport.faded} ${xterm.cols} ${inverted}`;
+    return remembered(xterm, y, key, () => renderRow(xterm, y, viewport, inverted));
   });
+}
+
+/** `inverted` is the column of the cursor, if it is in this row. */
+function renderRow(xterm: Emulator, y: number, viewport: Viewport, inverted: number | 'all' | 'none'): string {
+  const { cols } = xterm;
+  const line = xterm.buffer.active.getLine(y);
+  const cell = xterm.buffer.active.getNullCell();
+  const parts: string[] = [];
+  let current = '';
+  for (let x = 0; x < viewport.cols;) {
+    const exists = x < cols && line?.getCell(x, cell);
+    const style =
+      (viewport.faded ? ';2' : '') +
+      (exists ? styleOf(cell, inverted === x || inverted === 'all', viewport.level) : '');
+    if (style !== current) parts.push(`\x1b[0${(current = style)}m`);
+    const width = exists ? cell.getWidth() : 0;
+    const fits = width > 0 && x + width <= viewport.cols;
+    const chars = (fits && cell.getChars()) || ' ';
+    x += fits ? width : 1;
+    parts.push(chars.length > 1 || width > 1 ? anchored(chars, viewport.left + x) : chars);
+  }
+  return parts.join('') + (current && '\x1b[0m');
+}
+
+/** From one paint to the next most rows stay as they are, and comparing their cells costs far less than rendering them. */
+function remembered(xterm: Emulator, y: number, key: string, render: () => string): string {
+  const cells = cellsOf(xterm, y);
+  if (!cells) return render();
+  const known = rendered.get(cells);
+  if (known?.key === key && Buffer.compare(known.cells, bytesOf(cells)) === 0) return known.text;
+  const text = render();
+  rendered.set(cells, { key, cells: bytesOf(cells).slice(), text });
+  return text;
+}
+
+function bytesOf({ buffer, byteOffset, byteLength }: Uint32Array): Uint8Array {
+  return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 export function topLine(terminal: Terminal, rows: number): number {
