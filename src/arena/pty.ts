@@ -1,5 +1,6 @@
 import { chownSync, closeSync, constants, openSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import type { SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { ownPtyFolder } from '../input/paths.ts';
 import type { Size } from '../model/battle.ts';
@@ -16,6 +17,9 @@ interface Native {
 /** Input that a program has not read. Past this, more is dropped, as a real terminal would. */
 const MAX_PENDING_BYTES = 2 ** 20;
 const RETRY_MS = 5;
+/** The most that the kernel usually hands over at once. A buffer for each read would cost more than the read. */
+const READ_BYTES = 4096;
+const SLAB_BYTES = 64 * READ_BYTES;
 
 export interface PtyListener {
   output: (bytes: Buffer) => void;
@@ -43,6 +47,7 @@ export class Pty {
   private readonly native = loadNative();
   private readonly master: number;
   private readonly reader: ReadStream;
+  private room = Buffer.allocUnsafe(SLAB_BYTES);
   private pending: Buffer[] = [];
   private pendingBytes = 0;
   private retry?: NodeJS.Timeout;
@@ -58,8 +63,9 @@ export class Pty {
     closeSync(slave);
     if (ARENA_ID !== undefined) chownSync(pty, ARENA_ID, ARENA_ID);
     [this.master, this.path] = [master, pty];
-    this.reader = new ReadStream(master);
-    this.reader.on('data', listener.output).on('error', () => this.close());
+    const onread = { buffer: () => this.room, callback: (length: number) => this.hand(length) };
+    this.reader = new ReadStream(master, { onread } as SocketConstructorOpts);
+    this.reader.on('error', () => this.close()).resume();
   }
 
   write(bytes: Buffer): void {
@@ -78,12 +84,17 @@ export class Pty {
     if (!this.isOpen) return;
     this.isOpen = false;
     clearTimeout(this.retry);
-    const buffer = Buffer.alloc(65536);
-    const read = () => (this.reader.destroyed ? 0 : unlessBusy(() => readSync(this.master, buffer)));
-    for (let length = read(); length > 0; length = read())
-      this.listener.output(Buffer.from(buffer.subarray(0, length)));
+    const read = () => (this.reader.destroyed ? 0 : unlessBusy(() => readSync(this.master, this.room)));
+    for (let length = read(); length > 0; length = read()) this.hand(length);
     this.reader.destroy();
     closeSync(this.slave);
+  }
+
+  /** Passes on what has just been read into the room. */
+  private hand(length: number): void {
+    const bytes = this.room.subarray(0, length);
+    this.room = this.room.length - length < READ_BYTES ? Buffer.allocUnsafe(SLAB_BYTES) : this.room.subarray(length);
+    this.listener.output(bytes);
   }
 
   /** Node's own stream would block the whole monitor on a program that does not read. */

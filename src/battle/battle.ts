@@ -57,10 +57,7 @@ export class LiveBattle {
       journal.open(this.plan.folder, this.size);
       this.noteStart();
       const { corners, venue, start } = this.ground;
-      stops.push(
-        watchProcesses(corners, this.plan.scenario.mode),
-        watchDisk(venue, start.workspace, corners, this.plan.limits),
-      );
+      stops.push(watchProcesses(corners, journal), watchDisk(venue, start.workspace, corners, this.plan.limits));
       await this.fight().catch(journal.breakDown);
     } finally {
       for (const stop of stops) stop();

@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { programOf, statusField } from '../arena/proc.ts';
-import type { Mode } from '../model/battle.ts';
 import type { Corner } from './corner.ts';
+import type { Journal } from './journal.ts';
 import { Lookout } from './sight.ts';
 
 /** Each poll runs `ps` over the whole host. A duel, which is about processes, polls twice as often. */
@@ -10,7 +11,8 @@ const LOOK_MS = 400;
 const STOPPED_LOOK_MS = 20;
 
 /** Watches the fighters' processes from outside. Returns the function that stops it. */
-export function watchProcesses(corners: Corner[], mode: Mode): () => void {
+export function watchProcesses(corners: Corner[], journal: Journal): () => void {
+  const { mode } = journal.state.battle;
   const isLive = ({ occupant, state }: Corner) => occupant && !state.end;
   let isOver = false;
 
@@ -30,21 +32,28 @@ export function watchProcesses(corners: Corner[], mode: Mode): () => void {
     const every = (ms: number, look: () => void) => setInterval(() => isLive(corner) && look(), ms);
     return [
       every(LOOK_MS, () => lookout.look()),
-      every(STOPPED_LOOK_MS, () => lookIfStopped(corner)),
       mode === 'duel' ? every(LOOK_MS, () => countLeftovers(corner)) : undefined,
     ];
   });
+  const stopped = new Set<Corner>();
+  const stopListening = journal.listen((event) => {
+    const corner = event.type === 'stop' && event.stopped && corners.find(({ name }) => name === event.fighter);
+    if (corner && !stopped.has(corner)) void awaitResume(corner).then(() => stopped.delete(corner));
+    if (corner) stopped.add(corner);
+  });
   return () => {
     isOver = true;
+    stopListening();
     clearTimeout(polling);
     timers.forEach(clearInterval);
   };
 }
 
 /** The trace tells of a stop, but not of its end where the process blocks SIGCONT. */
-function lookIfStopped({ state, occupant, observe }: Corner): void {
-  if (state.stopped !== null && /^[RSD]/.test(statusField(occupant!.pid, 'State') ?? ''))
-    observe({ type: 'stop', stopped: false });
+async function awaitResume(corner: Corner): Promise<void> {
+  do await sleep(STOPPED_LOOK_MS, undefined, { ref: false });
+  while (!corner.isOver && !/^[RSD]/.test(statusField(corner.occupant!.pid, 'State') ?? ''));
+  if (!corner.isOver) corner.observe({ type: 'stop', stopped: false });
 }
 
 /** An agent keeps helpers of its own running. They are the programs of its own package. */

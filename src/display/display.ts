@@ -10,7 +10,9 @@ import type { Show } from './show.ts';
 import { Tty } from './tty.ts';
 
 /** The least time between two paints. After a pause, the first is at once. */
-const PAINT_MS = 16;
+const PAINT_MS = 10;
+/** While a flooded pane is being passed over, the others are looked at this often. */
+const LOOK_MS = 3;
 /** Ink's frame costs many times what the terminals' rows do, so it is redrawn less often. */
 const FRAME_MS = 150;
 /** How far back the live byte inspector reads. */
@@ -25,7 +27,7 @@ export class Display {
   private readonly controls: Controls;
   private readonly painter: Painter;
   private drawn?: Frame & { at: number; stamp: string };
-  private paintedAt = -Infinity;
+  private nextPaintAt = 0;
   private isDue = false;
   private isOpen = true;
   /** The fighters that need a person, and for whom the terminal's bell has rung. */
@@ -67,7 +69,7 @@ export class Display {
   private readonly schedule = (): void => {
     if (this.isDue || !this.isOpen) return;
     this.isDue = true;
-    const wait = this.paintedAt + PAINT_MS - performance.now();
+    const wait = this.nextPaintAt - performance.now();
     if (wait > 0) setTimeout(this.paint, wait);
     else setImmediate(this.paint);
   };
@@ -78,11 +80,10 @@ export class Display {
     if (!this.isOpen || this.tty.isBusy) return;
     this.controls.update();
     const text = this.painter.paint(this.frame(), this.show.terminals) + (this.owesBell ? '\x07' : '');
-    if (this.painter.isBehind) setTimeout(this.schedule, PAINT_MS);
-    if (!text) return;
     this.owesBell = false;
-    this.paintedAt = performance.now();
-    this.tty.write(text, this.schedule);
+    this.nextPaintAt = performance.now() + (text ? PAINT_MS : this.painter.isBehind ? LOOK_MS : 0);
+    if (text) this.tty.write(text, this.schedule);
+    else if (this.painter.isBehind) this.schedule();
   };
 
   /** Ink's frame, drawn anew if it is stale, with a wake-up for when it next will be. */

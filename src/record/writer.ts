@@ -7,6 +7,9 @@ import type { Result } from '../model/result.ts';
 import { unusable } from './folder.ts';
 import { formatStep, type Step } from './timing.ts';
 
+/** A crash loses this much. A flood comes in pieces of 4 KB, and a write for each would slow it. */
+const FLUSH_MS = 25;
+
 /** Writes a record as the battle runs, so that a crash leaves one that opens. */
 export class RecordWriter {
   private readonly files = new Map<string, { fd: number; chunks: Buffer[] }>();
@@ -14,7 +17,7 @@ export class RecordWriter {
   /** Times count from the bell, so the events before it wait here until it rings. */
   private early: Timed[] = [];
   private bell: number | undefined;
-  private flushing: NodeJS.Immediate | undefined;
+  private flushing: NodeJS.Timeout | undefined;
 
   constructor(
     readonly folder: string,
@@ -55,13 +58,13 @@ export class RecordWriter {
     this.lastStep.set(fighter, step.t);
   }
 
-  /** All that one turn of the event loop appends to a file goes in one write. */
+  /** All that is appended to a file within a moment goes in one write. */
   append(name: string, data: Buffer | string): void {
     this.guard(() => {
       if (!this.files.has(name)) this.files.set(name, { fd: openSync(join(this.folder, name), 'w'), chunks: [] });
       this.files.get(name)?.chunks.push(typeof data === 'string' ? Buffer.from(data) : data);
     });
-    this.flushing ??= setImmediate(() => this.flush());
+    this.flushing ??= setTimeout(() => this.flush(), FLUSH_MS);
   }
 
   read(name: string): Buffer {
@@ -88,10 +91,11 @@ export class RecordWriter {
   }
 
   private flush(): void {
-    clearImmediate(this.flushing);
+    clearTimeout(this.flushing);
     this.flushing = undefined;
     for (const { fd, chunks } of this.files.values()) {
-      if (chunks.length > 0) this.guard(() => writeFileSync(fd, Buffer.concat(chunks.splice(0))));
+      if (chunks.length > 0)
+        this.guard(() => writeFileSync(fd, chunks.length > 1 ? Buffer.concat(chunks.splice(0)) : chunks.pop()!));
     }
   }
 

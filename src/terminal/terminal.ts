@@ -5,7 +5,7 @@ import { Backlog } from './backlog.ts';
 import { feed, harden, isAtRest, scrollsWhole } from './internals.ts';
 
 const SCROLLBACK = 2000;
-const MAX_BACKLOG = 4 * 2 ** 20;
+const MAX_BACKLOG = 2 * 2 ** 20;
 
 /** A fighter's screen. Its bytes become cells here, and only cells or cleaned text go on to the user. */
 export class Terminal {
@@ -43,13 +43,18 @@ export class Terminal {
     const bytes = typeof data === 'string' ? Buffer.from(data) : data;
     const mayWait = this.backlog.length > 0 || (isAtRest(this.emulator) && scrollsWhole(this.emulator));
     if (!mayWait || !this.backlog.add(bytes)) feed(this.xterm, bytes);
-    else if (this.backlog.length > MAX_BACKLOG) this.catchUp();
+    else if (this.backlog.length > MAX_BACKLOG && this.backlog.shorten(this.keptLines) > MAX_BACKLOG / 2)
+      this.catchUp();
     this.revision++;
   }
 
   /** A screenful takes the cursor to the bottom, and another moves all that it wrote over into the scrollback. */
+  private get keptLines(): number {
+    return this.scrollback + 2 * this.emulator.rows;
+  }
+
   private catchUp(): void {
-    feed(this.emulator, this.backlog.take(this.scrollback + 2 * this.emulator.rows));
+    feed(this.emulator, this.backlog.take(this.keptLines));
   }
 
   resize({ cols, rows }: Size): void {
