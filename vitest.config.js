@@ -17,6 +17,5 @@ export default defineConfig({
     // Most tests wait for a program, so a few more of them than there are cores can run at once.
     maxWorkers: 3,
     maxConcurrency: 3,
-    expect: { poll: { timeout: 30_000, interval: 25 } },
   },
 });

@@ -74,7 +74,7 @@ export function Board({ state, chosen, notice, window: { cols, rows } }: Props) 
     (line, index) => (first + index === chosen ? `${chalk.bold('▸')} ${line}` : `  ${line}`),
   );
   return (
-    <Box flexDirection="column" width={cols} height={rows}>
+    <Box flexDirection="column" height={rows}>
       <Lines width={cols} lines={header} />
       <Frame
         width={cols}

@@ -1,19 +1,36 @@
 import cliTruncate from 'cli-truncate';
-import { Box, Transform } from 'ink';
+import { Box, renderToString, Transform } from 'ink';
 import QuickLRU from 'quick-lru';
+import type { ReactElement } from 'react';
 import stringWidth from 'string-width';
 
 /** Measuring was a third of a frame's cost, and most rows are the same in the next frame. */
 const fitted = new QuickLRU<string, { text: string; width: number }>({ maxSize: 500 });
 
+/** Unicode's private-use planes. */
+const FIRST_MARK = 0xf0000;
+const MARK = /\p{Co}/gu;
+/** No screen has more blocks side by side. */
+const MAX_ABREAST = 9;
+let marked: string[] = [];
+
 /**
- * Rows of styled text. Ink keeps every string that it has ever measured, so text that changes
- * is not laid out: it takes the place of a constant, as Ink draws.
+ * Ink's time goes by the cell, and it keeps every string that it has measured. So it lays out one mark
+ * for each row of a block, and the row's text takes the mark's place afterwards.
  */
+export function drawRows(element: ReactElement): string[] {
+  marked = [];
+  const rows = renderToString(element, { columns: MAX_ABREAST }).split('\n');
+  return rows.map((row) => row.replace(MARK, (mark) => marked[mark.codePointAt(0)! - FIRST_MARK]!).trimEnd());
+}
+
+/** A block of styled text, this wide. It shows only through `drawRows`. */
 export function Lines({ width, lines }: { width: number; lines: string[] }) {
+  const mark = (_: string, y: number) =>
+    String.fromCodePoint(FIRST_MARK + marked.push(spread(lines[y] ?? '', '', width)) - 1);
   return (
-    <Box width={width} height={lines.length} flexShrink={0}>
-      <Transform transform={(_, y) => fit(lines[y] ?? '', width)}>{lines.map(() => '.').join('\n')}</Transform>
+    <Box height={lines.length} flexShrink={0}>
+      <Transform transform={mark}>{lines.map(() => '.').join('\n')}</Transform>
     </Box>
   );
 }

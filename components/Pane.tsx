@@ -28,7 +28,7 @@ interface Props {
   isBare: boolean;
 }
 
-/** The frame around one fighter. One blank row stands for its terminal: Ink's time goes by the cell. */
+/** The frame around one fighter. Its terminal is left blank, for the painter to fill. */
 export function Pane({ state, now, view, layout, isBare }: Props) {
   const { seat, width, terminal, drawers } = layout;
   const fighter = state.fighters[seat]!;
@@ -39,7 +39,7 @@ export function Pane({ state, now, view, layout, isBare }: Props) {
     title,
     aside: isBare ? '' : statusLabel(state, fighter, now),
     lines: [],
-    rows: Math.min(1, terminal.rows),
+    rows: terminal.rows,
   };
   const below = drawers.map(({ kind, rows }) => {
     const room = { width: width - 4, rows };

@@ -61,11 +61,10 @@ export function composeScene(moment: Moment): Scene {
 
 export function Screen(scene: Scene) {
   const { state, now, view, layout, panel, playback } = scene;
-  const { cols } = layout.window;
-  const rows = layout.grid.reduce((rest, [pane]) => rest - Math.max(0, pane!.terminal.rows - 1), layout.window.rows);
+  const { cols, rows } = layout.window;
   const isBare = playback?.isBare ?? false;
   return (
-    <Box flexDirection="column" width={cols} height={rows}>
+    <Box flexDirection="column" height={rows}>
       {layout.headerRows > 0 && <Header state={state} now={now} width={cols} rows={layout.headerRows} />}
       {layout.grid.map((panes, row) => (
         <Box key={row} flexShrink={0}>

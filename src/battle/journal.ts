@@ -8,7 +8,7 @@ import { causeOf } from '../input/error.ts';
 import { RecordWriter } from '../record/writer.ts';
 
 /** How late a ruling that only the clock brings can be. */
-const TICK_MS = 25;
+const TICK_MS = 50;
 
 /** The one event stream. Each event is timed, recorded and reduced here, and then the rules are consulted. */
 export class Journal {

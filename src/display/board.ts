@@ -1,7 +1,7 @@
 import chalk from 'chalk';
-import { renderToString } from 'ink';
 import { createElement } from 'react';
 import { Board, type BoardState } from '../../components/Board.tsx';
+import { drawRows } from '../../components/Line.tsx';
 import { isText, splitSequences } from '../terminal/sequences.ts';
 import { Tty } from './tty.ts';
 
@@ -58,7 +58,7 @@ export async function showBoard(
     if (tty.isBusy) return;
     state = read();
     const board = createElement(Board, { state, chosen: chosen(), notice: place.notice, window: tty.size });
-    const rows = renderToString(board, { columns: tty.size.cols }).split('\n').slice(0, tty.size.rows);
+    const rows = drawRows(board).slice(0, tty.size.rows);
     const text = rows.map((row, y) => (row === painted[y] ? '' : `\x1b[${y + 1}H\x1b[2K${row}`)).join('');
     painted = rows;
     if (text) tty.write(`\x1b[?2026h${text}\x1b[?2026l`);

@@ -10,7 +10,7 @@ import type { Show } from './show.ts';
 import { Tty } from './tty.ts';
 
 /** The least time between two paints. After a pause, the first is at once. */
-const PAINT_MS = 10;
+const PAINT_MS = 16;
 /** While a flooded pane is being passed over, the others are looked at this often. */
 const LOOK_MS = 3;
 /** Ink's frame costs many times what the terminals' rows do, so it is redrawn less often. */
@@ -29,6 +29,7 @@ export class Display {
   private drawn?: Frame & { at: number; stamp: string };
   private nextPaintAt = 0;
   private isDue = false;
+  private wasDropped = false;
   private isOpen = true;
   /** The fighters that need a person, and for whom the terminal's bell has rung. */
   private rungFor: string[] = [];
@@ -77,13 +78,14 @@ export class Display {
   /** While the terminal is busy, frames are dropped. The end of its write brings the next one. */
   private readonly paint = (): void => {
     this.isDue = false;
-    if (!this.isOpen || this.tty.isBusy) return;
+    this.wasDropped = this.tty.isBusy;
+    if (!this.isOpen || this.wasDropped) return;
     this.controls.update();
     const text = this.painter.paint(this.frame(), this.show.terminals) + (this.owesBell ? '\x07' : '');
     this.owesBell = false;
     this.nextPaintAt = performance.now() + (text ? PAINT_MS : this.painter.isBehind ? LOOK_MS : 0);
-    if (text) this.tty.write(text, this.schedule);
-    else if (this.painter.isBehind) this.schedule();
+    if (text) this.tty.write(text, () => this.wasDropped && this.schedule());
+    if (this.painter.isBehind) this.schedule();
   };
 
   /** Ink's frame, drawn anew if it is stale, with a wake-up for when it next will be. */

@@ -1,6 +1,6 @@
 import chalk from 'chalk';
-import { renderToString } from 'ink';
 import { createElement } from 'react';
+import { drawRows } from '../../components/Line.tsx';
 import { composeScene, type Moment, type Scene, Screen } from '../../components/Screen.tsx';
 import type { Size } from '../model/battle.ts';
 import type { State } from '../model/state.ts';
@@ -13,9 +13,7 @@ export interface Frame {
 
 export function drawFrame(moment: Moment): Frame {
   const scene = composeScene(moment);
-  const lines = renderToString(createElement(Screen, scene), { columns: moment.window.cols }).split('\n');
-  for (const { top, rows } of scene.layout.grid.map(([pane]) => pane!.terminal))
-    if (rows > 0) lines.splice(top, 1, ...Array<string>(rows).fill(lines[top]!));
+  const lines = drawRows(createElement(Screen, scene));
   return { scene, rows: Array.from({ length: moment.window.rows }, (_, y) => lines[y] ?? '') };
 }
 

@@ -9,8 +9,6 @@ const STDOUT = 1;
 
 /** The user's terminal: taken over, written to without ever blocking, and given back as it was. */
 export class Tty {
-  /** The terminal has not yet taken the last write. */
-  isBusy = false;
   private readonly output = openStdout();
 
   /** `onReset` is called when what was on the screen is no longer there: after a resize, or a suspension. */
@@ -32,23 +30,24 @@ export class Tty {
     return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
   }
 
+  /** The terminal has not yet taken the last write. */
+  get isBusy(): boolean {
+    return this.output.writableLength > 0;
+  }
+
   write(text: string, done?: () => void): void {
-    this.isBusy = true;
-    this.output.write(text, () => {
-      this.isBusy = this.output.writableLength > 0;
-      done?.();
-    });
+    this.output.write(text, done);
   }
 
   async close(): Promise<void> {
-    await new Promise<void>((resolve) => this.write('', resolve));
+    await new Promise<void>((resolve) => this.write('', () => resolve()));
     this.restore();
   }
 
-  private take(): void {
+  private take(done?: () => void): void {
     // A shell puts its own settings back while a job is stopped, and Node would skip a mode that it thinks is set.
     process.stdin.setRawMode(false).setRawMode(true).resume();
-    this.output.write(ENTER);
+    this.write(ENTER, done);
   }
 
   private readonly suspend = (): void => {
@@ -58,10 +57,7 @@ export class Tty {
     });
   };
 
-  private readonly resume = (): void => {
-    this.take();
-    this.onReset();
-  };
+  private readonly resume = (): void => this.take(this.onReset);
 
   private readonly restore = (): void => {
     process

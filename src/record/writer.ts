@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, renameSync, writeFileSync, writevSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Battle, Size } from '../model/battle.ts';
 import type { Timed } from '../model/events.ts';
@@ -94,8 +94,7 @@ export class RecordWriter {
     clearTimeout(this.flushing);
     this.flushing = undefined;
     for (const { fd, chunks } of this.files.values()) {
-      if (chunks.length > 0)
-        this.guard(() => writeFileSync(fd, chunks.length > 1 ? Buffer.concat(chunks.splice(0)) : chunks.pop()!));
+      if (chunks.length > 0) this.guard(() => writeAll(fd, chunks.splice(0)));
     }
   }
 
@@ -106,4 +105,11 @@ export class RecordWriter {
       this.onError(error as Error);
     }
   }
+}
+
+/** A write that fills the disk only comes up short. It is the next one that fails, with the cause. */
+function writeAll(fd: number, chunks: Buffer[]): void {
+  const written = writevSync(fd, chunks);
+  const length = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  if (written < length) writeFileSync(fd, Buffer.concat(chunks).subarray(written));
 }

@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { standIn } from '../support/upstream.js';
 import { IN_ARENA, IS_ROOT, processesWith, programs, User } from '../support/user.js';
 
@@ -109,12 +110,12 @@ test.concurrent.each([
   const sleep = marker.replace('\0', ' ');
   const a = `trap '' HUP TERM INT; echo saved >work; setsid ${sleep} & echo started; ${sleep}`;
   const { process: running, record } = user.start(programs({ a }));
-  await expect.poll(() => record.output('a')).toContain('started');
-  await expect.poll(() => processesWith(marker)).toHaveLength(2);
+  await eventually(() => record.output('a')).toContain('started');
+  await eventually(() => processesWith(marker)).toHaveLength(2);
 
   running.kill(signal);
   expect((await running).exitCode).toBe(exitCode);
-  await expect.poll(() => [...processesWith(marker), ...processesWith(user.tmp), ...readdirSync(user.tmp)]).toEqual([]);
+  await eventually(() => [...processesWith(marker), ...processesWith(user.tmp), ...readdirSync(user.tmp)]).toEqual([]);
   expect(existsSync(join(record.folder, 'result.json'))).toBe(signal === 'SIGINT');
   expect(record.text('a.patch').includes('+saved')).toBe(signal === 'SIGINT');
   expect((await user.ptybout(['show', record.folder])).stdout).toMatch(/aborted[^]* standing\n/);

@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { programs, User } from '../support/user.js';
 
 /** Plays until each fighter has the stall that is expected of it, and returns what `inspect` then says. */
 async function stallsOf(user, args, expected) {
   const { process, record, finished } = user.start(args);
   const kinds = () => record.events('stall').map(({ fighter, stall }) => `${fighter} ${stall?.kind}`);
-  await expect.poll(kinds).toEqual(expect.arrayContaining(Object.entries(expected).map((pair) => pair.join(' '))));
+  await eventually(kinds).toEqual(expect.arrayContaining(Object.entries(expected).map((pair) => pair.join(' '))));
   process.kill('SIGINT');
   await finished;
   const { stalls } = JSON.parse((await user.ptybout(['inspect', record.folder, '--json'])).stdout);
@@ -132,7 +133,7 @@ describe('the real agents', () => {
       user.repo({ a: '' }),
       ...fromFiles(user, Array(2).fill('first_run = true'), []),
     ]);
-    for (const name of ['claude', 'codex']) await expect.poll(() => record.output(name)).toMatch(/trust/i);
+    for (const name of ['claude', 'codex']) await eventually(() => record.output(name)).toMatch(/trust/i);
     // Events before the bell reach the record only when it rings, or the battle ends. A diagnosis has two seconds.
     await new Promise((resolve) => setTimeout(resolve, 2000));
     process.kill('SIGINT');

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { BASE, PodmanUser, setUpPodman } from '../support/podman.js';
 import { KEYS, standIn, vendorEnv } from '../support/upstream.js';
 import { IN_ARENA, processesWith, programs } from '../support/user.js';
@@ -87,10 +88,10 @@ describe("in ptybout's image", () => {
   ])('no container outlives ptybout after %s', async (signal, exitCode) => {
     const user = new PodmanUser();
     const { process, record } = user.start(['--container', ...programs({ a: 'echo started; sleep 86399' })]);
-    await expect.poll(() => record.output('a')).toContain('started');
+    await eventually(() => record.output('a')).toContain('started');
     process.kill(signal);
     expect((await process).exitCode).toBe(exitCode);
-    await expect.poll(async () => [await containers(user), processesWith('sleep\x0086399')]).toEqual(['', []]);
+    await eventually(async () => [await containers(user), processesWith('sleep\x0086399')]).toEqual(['', []]);
   });
 
   test("a drill takes the user's own rules", async () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { IN_ARENA, programs, User } from '../support/user.js';
 import { Window } from '../support/window.js';
 
@@ -62,7 +63,7 @@ describe.concurrent('the screen', () => {
     const window = open({
       a: "stty raw -echo; sleep 3; printf '\\033]11;?\\007'; head -c 25 | tr -d '\\033'; sleep 60",
     });
-    await expect.poll(() => window.raw).toContain('\x1b]11;?');
+    await eventually(() => window.raw).toContain('\x1b]11;?');
     window.type('\x1b]11;rgb:ffff/ffff/fffe\x07');
     await window.shows(/rgb:ffff\/ffff\/fffe/);
     await window.quit();
@@ -110,7 +111,7 @@ describe.concurrent('the screen', () => {
     );
     await window.shows(/working/);
     window.pty.pause();
-    await expect.poll(() => window.record.text('result.json')).toContain('"exited"');
+    await eventually(() => window.record.text('result.json')).toContain('"exited"');
     window.pty.resume();
     await window.shows(/no winner/);
     await window.quit();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { inTmux } from '../support/programs.js';
 import { programs, Record, User } from '../support/user.js';
 import { Window } from '../support/window.js';
@@ -22,7 +23,7 @@ test('in tmux, a person answers a real approval prompt in each agent, and the ba
     ['run', ...fighters, '--verify', 'test -f approved', '--out', record.folder],
     onTestFinished,
   );
-  await expect.poll(screen).toMatch(/waiting: permission 0:0[1-9].*waiting: permission 0:0[1-9]/);
+  await eventually(screen).toMatch(/waiting: permission 0:0[1-9].*waiting: permission 0:0[1-9]/);
   expect(await tmux('display', '-p', '#{window_bell_flag}')).toBe('1');
 
   for (const [name, answer] of [
@@ -30,12 +31,12 @@ test('in tmux, a person answers a real approval prompt in each agent, and the ba
     ['codex', 'y'],
   ]) {
     await keys('Enter');
-    await expect.poll(screen).toContain(`takes the keyboard back from ${name}`);
+    await eventually(screen).toContain(`takes the keyboard back from ${name}`);
     await keys(answer);
-    await expect.poll(() => record.events('turn-end', name)).toHaveLength(1);
+    await eventually(() => record.events('turn-end', name)).toHaveLength(1);
     await keys('C-]', 'Tab');
   }
-  await expect.poll(screen).toContain('Assisted: a person typed');
+  await eventually(screen).toContain('Assisted: a person typed');
   expect(JSON.parse(record.text('result.json'))).toMatchObject({
     assisted: true,
     fighters: Array(2).fill({ end: 'done', score: 1 }),
@@ -108,7 +109,7 @@ describe.concurrent('at the keyboard', () => {
       /tty mode: raw on, echo off[^]*bracketed paste on[^]*bold, red foreground[^]*query \(cursor\).*← \\e\[1;3R[^]*NO REPLY[^]*in +reply \(cursor\)/,
     );
     window.type('/query\r');
-    await expect.poll(() => window.text).not.toContain('bracketed');
+    await eventually(() => window.text).not.toContain('bracketed');
     await window.quit();
 
     const inspect = (...args) => window.record.user.ptybout(['inspect', window.record.folder, 'a', ...args]);

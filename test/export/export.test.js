@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { chromium } from 'playwright-core';
 import { beforeAll, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { programs, User } from '../support/user.js';
 
 const NASTY = '</script><img src=x onerror=document.title=1>';
@@ -69,13 +70,13 @@ test('the page plays in step, seeks, asks the network for nothing, and shows mar
       .locator('nav input')
       .evaluate((input, value) => Object.assign(input, { value }).dispatchEvent(new Event('input')), t);
 
-  await expect.poll(screens).toMatch(/last a.*last b/s);
+  await eventually(screens).toMatch(/last a.*last b/s);
   await seek(0.9);
-  await expect.poll(screens).not.toMatch(/script|last/);
+  await eventually(screens).not.toMatch(/script|last/);
   expect(await screens()).toMatch(/✓.*first b/s);
   await page.getByRole('button', { name: 'Play' }).first().click();
-  await expect.poll(screens).toContain(NASTY);
-  await expect.poll(screens).toMatch(/last a.*last b/s);
+  await eventually(screens).toContain(NASTY);
+  await eventually(screens).toMatch(/last a.*last b/s);
 
   expect(await page.locator('.feed').first().textContent()).toContain(NASTY);
   expect(await page.locator('pre .added').nth(1).textContent()).toContain(NASTY);

@@ -2,14 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { sendJson, sse, standIn, vendorEnv } from '../support/upstream.js';
 import { IN_ARENA, processesWith, programs, User } from '../support/user.js';
 import { Window } from '../support/window.js';
 
 const isClean = (user) =>
-  expect
-    .poll(() => [...readdirSync(user.tmp).filter((name) => name.startsWith('ptybout')), ...processesWith(user.tmp)])
-    .toEqual([]);
+  eventually(() => [
+    ...readdirSync(user.tmp).filter((name) => name.startsWith('ptybout')),
+    ...processesWith(user.tmp),
+  ]).toEqual([]);
 
 /** Gives the user a disk of this many megabytes at that folder, which only their ptybout sees. */
 function withSmallDisk(user, folder, megabytes) {
@@ -52,7 +54,7 @@ describe.concurrent('the monitor comes through', () => {
     const window = new Window(user, ['run', ...programs({ a: 'touch x; sleep 60' })]);
     await window.shows(/✓ touch x/);
     window.pty.destroy();
-    await expect.poll(() => window.record.text('result.json')).toContain('aborted');
+    await eventually(() => window.record.text('result.json')).toContain('aborted');
     expect(window.record.text('a.patch')).toContain('b/x');
     await isClean(user);
   });
@@ -62,7 +64,7 @@ describe.concurrent('the monitor comes through', () => {
     await window.shows(/working/);
     const monitor = Number(readFileSync(`/proc/${window.pty.pid}/task/${window.pty.pid}/children`, 'utf8'));
     process.kill(monitor, 'SIGTSTP');
-    await expect.poll(() => readFileSync(`/proc/${monitor}/status`, 'utf8')).toContain('(stopped)');
+    await eventually(() => readFileSync(`/proc/${monitor}/status`, 'utf8')).toContain('(stopped)');
     await window.shows(/^before/);
     process.kill(monitor, 'SIGCONT');
     await window.shows(/working/);
@@ -83,7 +85,7 @@ describe.concurrent('the monitor comes through', () => {
       '--verify',
       'test -f x',
     ]);
-    await expect.poll(() => record.output('b')).toContain('started');
+    await eventually(() => record.output('b')).toContain('started');
     process.kill('SIGSTOP');
     setTimeout(() => process.kill('SIGCONT'), 4000);
     expect((await finished).result).toMatchObject(expected);
@@ -110,7 +112,7 @@ describe.concurrent('the monitor comes through', () => {
     );
     if (what === 'closes') running.stdout.destroy();
     else running.stdout.on('readable', () => {});
-    await expect.poll(() => existsSync(join(out, 'result.json'))).toBe(true);
+    await eventually(() => existsSync(join(out, 'result.json'))).toBe(true);
     running.stdout.destroy();
     expect((await running).exitCode).toBe(0);
   });
@@ -162,7 +164,7 @@ describe.concurrent('the monitor comes through', () => {
     const fighter = user.fighter('x', 'package = "tool@1.0.0"\ncommand = "/opt/agent/run"');
 
     const first = user.ptybout(['run', ...fighter], { env });
-    await expect.poll(() => registry.requests.map(({ url }) => url)).toContain('/tool.tgz');
+    await eventually(() => registry.requests.map(({ url }) => url)).toContain('/tool.tgz');
     first.kill('SIGINT');
     expect([(await first).exitCode, readdirSync(join(env.XDG_CACHE_HOME, 'ptybout'))]).toEqual([130, []]);
 

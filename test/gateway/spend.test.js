@@ -3,6 +3,7 @@ import OpenAI from 'openai';
 import { describe, expect, test } from 'vitest';
 import { DIALECTS } from '../../src/gateway/dialects/index.ts';
 import { loadPrices } from '../../src/gateway/prices.ts';
+import { eventually } from '../support/eventually.js';
 import { gatewayTo } from '../support/gateway.js';
 import { sendEvents, sendJson, sse } from '../support/upstream.js';
 import { User } from '../support/user.js';
@@ -60,7 +61,7 @@ describe.each(Object.entries(APIS))(
     const answer = (reply, { body }) =>
       JSON.parse(body).stream ? sendEvents(reply, events) : sendJson(reply, 200, whole);
     const counted = (gateway, expected) =>
-      expect.poll(() => gateway.events('reply').map((reply) => reply.usage)).toMatchObject(expected);
+      eventually(() => gateway.events('reply').map((reply) => reply.usage)).toMatchObject(expected);
 
     test.for([true, false])('streamed: %s', async (stream, { onTestFinished }) => {
       const gateway = await gatewayTo(api, answer, onTestFinished);

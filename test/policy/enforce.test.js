@@ -1,6 +1,7 @@
 import { readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { processesWith, User } from '../support/user.js';
 import { Window } from '../support/window.js';
 
@@ -32,7 +33,7 @@ test('an edit counts from the next call, and a broken file denies', async () => 
     ['edited', '[commands]\ndeny = ["touch first"]'],
     ['broken', '[commands'],
   ]) {
-    await expect.poll(() => waitingAt(gate), { timeout: 60_000 }).toBe(2);
+    await eventually(() => waitingAt(gate), { timeout: 60_000 }).toBe(2);
     writeFileSync(file, text);
     writeFileSync(join(gates, gate), '');
   }

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { renderToString } from 'ink';
 import { createElement } from 'react';
 import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { Board } from '../../components/Board.tsx';
+import { drawRows } from '../../components/Line.tsx';
 import { NO_USAGE } from '../../src/model/state.ts';
 import { programs, User } from '../support/user.js';
 import { Window } from '../support/window.js';
@@ -62,7 +62,7 @@ test.for([
     findings: [name.repeat(100)],
     rows: Array.from({ length: 100 }, row),
   };
-  const text = renderToString(createElement(Board, { state, chosen: 70, window: { cols, rows } }), { columns: cols });
+  const text = drawRows(createElement(Board, { state, chosen: 70, window: { cols, rows } })).join('\n');
   const lines = text.replace(/\x1b\[[\d;]*m/g, '').split('\n');
   expect(lines).toHaveLength(rows);
   expect(Math.max(...lines.map((line) => stringWidth(line)))).toBeLessThanOrEqual(cols);

@@ -15,6 +15,7 @@ import { installMissing } from '../../src/host/packages.js';
 import { InputError } from '../../src/input/error.ts';
 import { packScenario, parseOrder } from '../../src/series/queue/order.ts';
 import { parcelSchema, unpack } from '../../src/series/queue/parcel.ts';
+import { eventually } from '../support/eventually.js';
 import { KEYS, sendJson, standIn, vendorEnv } from '../support/upstream.js';
 import { User } from '../support/user.js';
 import { asker, launch, recordsIn, reportOf, SOLVER_AND_IDLER, touchScenario, verdictsIn } from './support.js';
@@ -40,7 +41,7 @@ async function setUp({ onTestFinished }) {
   onTestFinished(() => server.kill('SIGKILL'));
   let log = '';
   server.stdout.on('data', (chunk) => (log += chunk));
-  await expect.poll(() => log).toContain('Ready to accept');
+  await eventually(() => log).toContain('Ready to accept');
 
   const [url, out] = [`redis://127.0.0.1:${port}`, user.path()];
   const start = (who, args, options) => launch(who, [...args, '--queue', url], onTestFinished, options);
@@ -61,7 +62,7 @@ async function heldApi({ onTestFinished }) {
   let answer;
   const answered = new Promise((resolve) => (answer = resolve));
   const api = await standIn((response) => answered.then(() => sendJson(response, 200, {})), onTestFinished);
-  const asked = (count) => expect.poll(() => api.requests.length, PATIENT).toBe(count);
+  const asked = (count) => eventually(() => api.requests.length, PATIENT).toBe(count);
   return { ...api, answer, asked, env: vendorEnv(api.url) };
 }
 
@@ -122,7 +123,7 @@ describe.concurrent('on a queue', () => {
     await api.asked(1);
     interrupted.kill('SIGINT');
     expect((await interrupted).exitCode).toBe(130);
-    await expect.poll(() => working.output, PATIENT).toContain(': aborted');
+    await eventually(() => working.output, PATIENT).toContain(': aborted');
 
     const crashed = series(...args).child;
     await api.asked(2);
@@ -162,7 +163,7 @@ describe.concurrent('on a queue', () => {
         fighters,
         options,
       });
-      await expect.poll(() => queue.getJobState(id), PATIENT).toBe('completed');
+      await eventually(() => queue.getJobState(id), PATIENT).toBe('completed');
       return (await queue.getJob(id)).returnvalue;
     };
     const link = (path) => ({ is: 'link', path, target: own });

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
+import { eventually } from '../support/eventually.js';
 import { sendJson, standIn, vendorEnv } from '../support/upstream.js';
 import { programs, User } from '../support/user.js';
 import { asker, launch, recordsIn, reportOf, SOLVER_AND_IDLER, touchScenario, verdictsIn } from './support.js';
@@ -23,7 +24,7 @@ test('100 battles, killed three times on the way, end with exactly 100 results',
     ['battle.json', 'result.json'].map((file) => readFileSync(join(out, 'battles', id, file), 'utf8'));
   for (const count of [10, 40, 70]) {
     const { child } = launch(user, args, t.onTestFinished);
-    await expect.poll(() => verdictsIn(out).length, PATIENT).toBeGreaterThanOrEqual(count);
+    await eventually(() => verdictsIn(out).length, PATIENT).toBeGreaterThanOrEqual(count);
     child.kill('SIGKILL');
     expect((await child).signal).toBe('SIGKILL');
     for (const id of verdictsIn(out)) if (!verdicts.has(id)) verdicts.set(id, verdictOf(id));
@@ -97,7 +98,7 @@ describe.concurrent('a series', () => {
     const args = [...series, ...programs({ a: 'until [ -e /gate/open ]; do sleep .05; done; touch done', b: 'true' })];
     args.push('--rounds=1', '--mount', `${gate}:/gate`);
     const { child } = launch(user, args, t.onTestFinished);
-    await expect.poll(() => existsSync(join(out, 'battles/r1-s1-1v2/battle.json')), PATIENT).toBe(true);
+    await eventually(() => existsSync(join(out, 'battles/r1-s1-1v2/battle.json')), PATIENT).toBe(true);
     expect(await user.ptybout(args)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('already running') });
     child.kill('SIGINT');
     expect(await child).toMatchObject({ exitCode: 130, stderr: expect.stringContaining('same command to resume') });
@@ -111,7 +112,7 @@ describe.concurrent('a series', () => {
   test('stops when a scenario is edited while it runs', async (t) => {
     const { user, scenarios, out, series } = setUp();
     const { child } = launch(user, [...series, ...SOLVER_AND_IDLER, '--rounds=500', '--jobs=1'], t.onTestFinished);
-    await expect.poll(() => verdictsIn(out).length, PATIENT).toBeGreaterThan(0);
+    await eventually(() => verdictsIn(out).length, PATIENT).toBeGreaterThan(0);
     appendFileSync(join(scenarios, 'task/instruction.md'), 'And more.');
     expect(await child).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('task has changed since') });
   });
