@@ -67,12 +67,13 @@ export default async function (report) {
   const env = { NODE_OPTIONS: `--require "${user.folder({ 'peak.cjs': notePeak })}/peak.cjs"` };
 
   async function measure(args, afterwards = () => {}) {
-    const times = await repeat(3, async () => {
+    const times = [];
+    do {
       const { durationMs, exitCode, stderr } = await user.ptybout(args, { env, stdout: 'ignore' });
       if (exitCode !== 0) throw new Error(`${args[0]}: ${stderr}`);
       afterwards();
-      return durationMs / 1000;
-    });
+      times.push(durationMs / 1000);
+    } while (times.length < 3 && times[0] < 5);
     return `${median(times).toFixed(2)} s, ${Math.round(readFileSync(peak) / 1024)} MB`;
   }
   const atScales = async (what, run) => report(what, (await repeat(2, (index) => run(index))).join('  |  '));

@@ -74,9 +74,13 @@ async function streaming(user) {
       .slice(13, 17)
       .reduce((sum, field) => sum + Number(field), 0);
   await sleep(3000);
-  const before = ticks();
-  await sleep(20_000);
-  const figure = `${((ticks() - before) / 20).toFixed(1)}% of a core, ${Math.round(/VmRSS:\s+(\d+)/.exec(proc('status'))[1] / 1024)} MB`;
+  const shares = await repeat(3, async () => {
+    const before = ticks();
+    await sleep(20_000);
+    return (ticks() - before) / 20;
+  });
+  const megabytes = Math.round(/VmRSS:\s+(\d+)/.exec(proc('status'))[1] / 1024);
+  const figure = `${shares.map((share) => share.toFixed(1)).join(', ')}% of a core, ${megabytes} MB`;
   await end();
   return figure;
 }
@@ -91,7 +95,7 @@ export default async function (report) {
     ['plain', 32],
   ]) {
     const content = text(megabytes, kind === 'coloured');
-    const rounds = await repeat(3, () => repeat(hosts.length, (index) => flood(user, hosts[index], content)));
+    const rounds = await repeat(7, () => repeat(hosts.length, (index) => flood(user, hosts[index], content)));
     const [own, ...peers] = hosts.map((_, index) =>
       ['seconds', 'megabytes'].map((key) => median(rounds.map((round) => round[index][key]))),
     );

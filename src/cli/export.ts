@@ -21,7 +21,7 @@ export default async function exportRecord(name: string, options: Options): Prom
   if (clash) throw new InputError(`${clash[0]} is part of the record. Give --out another place.`);
 
   for (const [file, make] of files) {
-    const text = make();
+    const text = unlessTooLong(make);
     try {
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);
@@ -55,4 +55,13 @@ async function filesOf(
     () => fighterCast(recording, seat),
   ]);
   return [...casts, [whole, () => screenCast(recording)]];
+}
+
+function unlessTooLong(make: () => string): string {
+  try {
+    return make();
+  } catch (error) {
+    if (causeOf(error) !== 'Invalid string length') throw error;
+    throw new InputError('this export would be over 500 MB. Use --format md, or watch it with `ptybout replay`.');
+  }
 }

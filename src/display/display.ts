@@ -9,8 +9,9 @@ import { Painter } from './painter.ts';
 import type { Show } from './show.ts';
 import { Tty } from './tty.ts';
 
-/** The least time between two paints. After a pause, the first is at once. */
-const PAINT_MS = 16;
+/** The time between two paints of steady output. After a pause, this many more may follow at once. */
+const PAINT_MS = 28;
+const BURST = 3;
 /** While a flooded pane is being passed over, the others are looked at this often. */
 const LOOK_MS = 3;
 /** Ink's frame costs many times what the terminals' rows do, so it is redrawn less often. */
@@ -28,6 +29,8 @@ export class Display {
   private readonly painter: Painter;
   private drawn?: Frame & { at: number; stamp: string };
   private nextPaintAt = 0;
+  /** When the paints so far would be over, at the steady pace. */
+  private pacedUntil = 0;
   private isDue = false;
   private wasDropped = false;
   private isOpen = true;
@@ -83,7 +86,9 @@ export class Display {
     this.controls.update();
     const text = this.painter.paint(this.frame(), this.show.terminals) + (this.owesBell ? '\x07' : '');
     this.owesBell = false;
-    this.nextPaintAt = performance.now() + (text ? PAINT_MS : this.painter.isBehind ? LOOK_MS : 0);
+    const now = performance.now();
+    if (text) this.pacedUntil = Math.max(this.pacedUntil, now) + PAINT_MS;
+    this.nextPaintAt = Math.max(this.pacedUntil - BURST * PAINT_MS, this.painter.isBehind ? now + LOOK_MS : 0);
     if (text) this.tty.write(text, () => this.wasDropped && this.schedule());
     if (this.painter.isBehind) this.schedule();
   };

@@ -8,7 +8,7 @@ import { unusable } from './folder.ts';
 import { formatStep, type Step } from './timing.ts';
 
 /** A crash loses this much. A flood comes in pieces of 4 KB, and a write for each would slow it. */
-const FLUSH_MS = 25;
+const FLUSH_MS = 50;
 
 /** Writes a record as the battle runs, so that a crash leaves one that opens. */
 export class RecordWriter {
