@@ -22,7 +22,7 @@ export default async function (report) {
   const { exitCode, stderr } = await trivial;
   if (exitCode !== 0) throw new Error(stderr);
   const rate = BATTLES / ((performance.now() - started) / 1000);
-  report(`${BATTLES} races of `touch done` and `true`, verified, 4 at a time`, `${rate.toFixed(1)} a second`, 'at least 10');
+  report(`${BATTLES} races of touch and true, verified, 4 at a time`, `${rate.toFixed(1)} a second`, 'at least 10');
   const fifths = [0, 1, 2, 3, 4].map((fifth) =>
     median(megabytes.slice((fifth * BATTLES) / 5, ((fifth + 1) * BATTLES) / 5)),
   );

@@ -64,7 +64,7 @@ export function enter(arena: Arena, program: Program, { terminal, tracer }: Wiri
 export async function strikeUntilGone({ gone }: Entrant, strike: () => void): Promise<void> {
   // Once the chain is gone, its pids may be a stranger's, so that is asked first.
   const isGone = gone.then(() => true);
-  for (let wait = 0; !(await Promise.race([isGone, sleep(wait)])); wait = RETRY_MS) strike();
+  for (let wait = 0; !(await Promise.race([isGone, sleep(wait, false, { ref: false })])); wait = RETRY_MS) strike();
 }
 
 function pipesOf(child: ChildProcess): [Readable, Duplex, Writable] {

@@ -1,11 +1,13 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { causeOf, InputError } from '../input/error.ts';
 import { isWithin } from '../input/paths.ts';
 import { clean } from '../model/format.ts';
 import { type BattleRecord, openRecord } from '../record/reader.ts';
 import { findRecord } from '../record/store.ts';
 import { fromRecord, type Recording } from '../replay/recording.ts';
+import { batched } from './batches.ts';
 import { printNotes } from './notes.ts';
 
 interface Options {
@@ -21,10 +23,10 @@ export default async function exportRecord(name: string, options: Options): Prom
   if (clash) throw new InputError(`${clash[0]} is part of the record. Give --out another place.`);
 
   for (const [file, make] of files) {
-    const text = unlessTooLong(make);
+    const pieces = make();
     try {
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, text);
+      await pipeline(batched(pieces), createWriteStream(file));
     } catch (error) {
       throw new InputError(`cannot write ${file}: ${causeOf(error)}.`);
     }
@@ -37,11 +39,13 @@ async function filesOf(
   record: BattleRecord,
   recording: Recording,
   { format, out }: Options,
-): Promise<[string, () => string][]> {
+): Promise<[string, () => Iterable<string>][]> {
   if (format === 'md')
-    return import('../export/markdown.ts').then(({ toMarkdown }) => [[out, () => toMarkdown(record)]]);
+    return import('../export/markdown.ts').then(({ toMarkdown }) => [[out, () => [toMarkdown(record)]]]);
   if (format === 'html')
-    return import('../export/html.ts').then(({ toHtml }) => [[out, () => toHtml(record, recording)]]);
+    return import('../export/html.ts').then(({ toHtml }) => [
+      [out, () => [unlessTooLong(() => toHtml(record, recording))]],
+    ]);
 
   const [{ fighterCast }, { screenCast }] = await Promise.all([
     import('../export/cast.ts'),
@@ -50,7 +54,7 @@ async function filesOf(
   const whole = /\.cast$/i.test(out) ? out : join(out, '_screen.cast');
   const own = (fighter: string) =>
     whole === out ? `${out.slice(0, -5)}.${fighter}.cast` : join(out, `${fighter}.cast`);
-  const casts = record.battle.fighters.map(({ name }, seat): [string, () => string] => [
+  const casts = record.battle.fighters.map(({ name }, seat): [string, () => Iterable<string>] => [
     own(name),
     () => fighterCast(recording, seat),
   ]);
@@ -62,6 +66,6 @@ function unlessTooLong(make: () => string): string {
     return make();
   } catch (error) {
     if (causeOf(error) !== 'Invalid string length') throw error;
-    throw new InputError('this export would be over 500 MB. Use --format md, or watch it with `ptybout replay`.');
+    throw new InputError('the page would be over 500 MB. Use --format cast.');
   }
 }

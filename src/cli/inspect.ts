@@ -6,9 +6,8 @@ import { findRecord } from '../record/store.ts';
 import { chunksOf } from '../replay/chunks.ts';
 import { fromRecord } from '../replay/recording.ts';
 import { describeEntry, type Entry, filterBy, readTraffic } from '../terminal/traffic.ts';
+import { batched } from './batches.ts';
 import { printNotes } from './notes.ts';
-
-const BATCH = 65536;
 
 type Report = ReturnType<typeof reportOf>;
 
@@ -34,7 +33,7 @@ export default async function inspect(
     ? asJson({ scripted: battle.scripted, ...report }, traffic())
     : asText(report, chosen, traffic());
   // The bytes of a long battle fit in no string, and a reader such as `head` may leave early.
-  await pipeline(batched(lines), process.stdout, { end: false }).catch(() => {});
+  await pipeline(batched(lines, '\n'), process.stdout, { end: false }).catch(() => {});
 }
 
 /** A stall lasts until the fighter's next diagnosis, or its end. */
@@ -91,14 +90,4 @@ function* asJson(report: object, traffic: Iterable<Entry>): Generator<string> {
     comma = ',';
   }
   yield '  ]\n}';
-}
-
-function* batched(lines: Iterable<string>): Generator<string> {
-  let batch = '';
-  for (const line of lines) {
-    if ((batch += `${line}\n`).length < BATCH) continue;
-    yield batch;
-    batch = '';
-  }
-  yield batch;
 }

@@ -9,13 +9,13 @@ const FRAME_SECONDS = 1 / 30;
 
 export type CastEntry = [t: number, code: 'o' | 'r', data: string];
 
-/** Asciicast v2, which every player reads. All casts of one record begin and end together. */
-export function toCast(
+/** The lines of an asciicast v2, which every player reads. All casts of one record begin and end together. */
+export function* toCast(
   { recording, start, end }: Reel,
   subject: string,
   size: Size,
   entries: Iterable<CastEntry>,
-): string {
+): Generator<string> {
   const { battle } = recording;
   const title = clean(`${subject} in ${battle.scenario.name}. ${battle.scripted ? SCRIPTED_NOTICE : ''}`);
   const header = {
@@ -25,8 +25,10 @@ export function toCast(
     timestamp: Math.floor(Date.parse(battle.started) / 1000),
     title,
   };
-  const line = ([t, ...rest]: CastEntry) => toJson([Number((t - start).toFixed(3)), ...rest]);
-  return [toJson(header), ...Array.from(entries, line), line([end, 'o', '\x1b[0m\x1b[?25h']), ''].join('\n');
+  const line = ([t, ...rest]: CastEntry) => `${toJson([Number((t - start).toFixed(3)), ...rest])}\n`;
+  yield `${toJson(header)}\n`;
+  for (const entry of entries) yield line(entry);
+  yield line([end, 'o', '\x1b[0m\x1b[?25h']);
 }
 
 /** Moves the reel through each moment at which there is something new to show, and at least every `longest` seconds. */
@@ -38,7 +40,7 @@ export function* moments(reel: Reel, longest = Infinity): Generator<number> {
 }
 
 /** It is drawn from the emulator's cells, so a fighter's queries and modes never reach the terminal that plays it. */
-export function fighterCast(recording: Recording, seat: number): string {
+export function fighterCast(recording: Recording, seat: number): Iterable<string> {
   const own = new Reel({ ...recording, events: recording.events.slice(0, 1), tapes: [recording.tapes[seat]!] });
   return toCast(new Reel(recording), recording.battle.fighters[seat]!.name, sizeOf(own), changesOf(own));
 }

@@ -37,7 +37,7 @@ export function toHtml(record: BattleRecord, recording: Recording): string {
     })),
     fighters: battle.fighters.map(({ name }, seat) => ({
       name,
-      cast: fighterCast(recording, seat),
+      cast: [...fighterCast(recording, seat)].join(''),
       feed: feedOf(record, name).slice(-MAX_FEED),
       patch: patches.find((entry) => entry.name === name)?.patch ?? '',
     })),

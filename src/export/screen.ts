@@ -9,7 +9,7 @@ import { type CastEntry, moments, toCast } from './cast.ts';
 const FRAME_SECONDS = 0.25;
 
 /** The whole split screen, as it was shown live, in a window with room for every terminal. */
-export function screenCast(recording: Recording): string {
+export function screenCast(recording: Recording): Iterable<string> {
   forceColour();
   const reel = new Reel(recording);
   const sizes = recording.tapes.flatMap(({ steps }) =>

@@ -93,6 +93,19 @@ describe.concurrent.each(IS_ROOT ? ['root', 'an ordinary user'] : ['an ordinary 
     expect(readdirSync(user.tmp)).toEqual([]);
   });
 
+  test("a verifier sees no process, file or descriptor of a rival's or of another verifier's", async () => {
+    const look = `ls /stage /proc/1/root/stage; cat /proc/[0-9]*/comm | xargs; ls -l /proc/[0-9]*/fd; grep -rs TOP-SECRE[T] /app /tmp /home`;
+    const battle = await newUser().battle([
+      ...programs({ spy: 'touch spy', other: 'touch other', slow: 'echo TOP-SECRET >mine; sleep 3' }),
+      '--verify',
+      `if [ -e other ]; then echo TOP-SECRET >/tmp/mine; sleep 2; elif [ -e spy ]; then sleep 1; ${look}; fi`,
+    ]);
+    const seen = battle.text('spy.verify.log');
+    expect(seen.match(/^ls: cannot access '.*stage'/gm)).toHaveLength(2);
+    expect(seen).toMatch(/^enter bash( cat| xargs| bash)*$/m);
+    expect(seen).not.toMatch(/TOP-SECRET|ptmx|pts|socket/);
+  });
+
   test('both real agents work in it', async () => {
     const user = newUser();
     const steps = [{ run: 'id -u >me' }];
@@ -120,6 +133,17 @@ test.concurrent.each([
   expect(record.text('a.patch').includes('+saved')).toBe(signal === 'SIGINT');
   expect((await user.ptybout(['show', record.folder])).stdout).toMatch(/aborted[^]* standing\n/);
   expect(await record.screen('a')).toContain('started');
+});
+
+test.concurrent.each(['SIGINT', 'SIGKILL'])('after %s, nothing of a verifier is left', async (signal) => {
+  const user = new User();
+  const marker = `sleep\x0086401.${signal.length}${process.pid}`;
+  const sleep = marker.replace('\0', ' ');
+  const { process: running } = user.start([...programs({ a: 'true' }), '--verify', `setsid ${sleep} & ${sleep}`]);
+  await eventually(() => processesWith(marker)).toHaveLength(2);
+  running.kill(signal);
+  await running;
+  await eventually(() => [...processesWith(marker), ...processesWith(user.tmp), ...readdirSync(user.tmp)]).toEqual([]);
 });
 
 test.concurrent('a fighter that takes too much memory ends at the limit, and its rival plays on', async () => {
