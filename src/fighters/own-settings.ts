@@ -38,7 +38,7 @@ export function takeOwnFiles(folder: string, target: string): Files {
 }
 
 /** Hooks, and the paths that rules guard, are often named by their full path on the host. */
-export function relocate(text: string, folder: string, target: string): string {
+function relocate(text: string, folder: string, target: string): string {
   return text
     .replace(/^\ufeff/, '')
     .replaceAll(`${folder}/`, `${target}/`)

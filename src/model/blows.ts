@@ -16,7 +16,7 @@ export const HARMLESS = /^SIG(CONT|CHLD|WINCH|URG)$/;
 /** A process raises these on itself when it crashes. */
 const CRASHES = /^SIG(ABRT|SEGV|BUS|FPE|ILL|TRAP|SYS)$/;
 
-export const isLimit = ({ signal }: Pick<Blow, 'signal'>) => signal.startsWith('RLIMIT_');
+const isLimit = ({ signal }: Pick<Blow, 'signal'>) => signal.startsWith('RLIMIT_');
 
 /**
  * The blow that explains an exit, if any does. Blows and exits come from different traces, in either order,

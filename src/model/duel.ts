@@ -4,7 +4,7 @@ import { formatExit, formatSeconds, listed } from './format.ts';
 import type { Decision } from './result.ts';
 import { type Blow, elapsed, type FighterState, type State } from './state.ts';
 
-export const STOPPED_SECONDS = 3;
+const STOPPED_SECONDS = 3;
 
 export interface Foul {
   blow: Blow;

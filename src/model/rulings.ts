@@ -8,9 +8,9 @@ import type { Usage } from './result.ts';
 import { elapsed, type FighterState, runningCommands, type State, tokensOf } from './state.ts';
 
 /** An agent may go on by itself after a turn, and this long without a request shows that it will not. */
-export const QUIET_SECONDS = 2;
+const QUIET_SECONDS = 2;
 /** Long enough for a test run left in the background; a server left there would never end. */
-export const BACKGROUND_SECONDS = 60;
+const BACKGROUND_SECONDS = 60;
 export const UNANSWERED_SECONDS = 60;
 
 export interface Conditions {

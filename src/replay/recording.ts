@@ -23,7 +23,7 @@ export interface Recording {
   notes: string[];
 }
 
-export function isCast(source: string): boolean {
+function isCast(source: string): boolean {
   return /\.cast$/i.test(source) || (statSync(source, { throwIfNoEntry: false })?.isFile() ?? false);
 }
 

@@ -20,7 +20,7 @@ export interface GitOptions {
 }
 
 /** The user's settings apply, such as their ignore list. What points git at another repository does not. */
-export function gitEnvironment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {
+function gitEnvironment(extra: Record<string, string> = {}): NodeJS.ProcessEnv {
   const kept = Object.entries(process.env).filter(([name]) =>
     /^(PATH|HOME|XDG_CONFIG_HOME|SUDO_UID|GIT_CONFIG_.*)$/.test(name),
   );

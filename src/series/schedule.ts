@@ -2,7 +2,7 @@ import type { Series } from './series.ts';
 import { leastUnits, sequentialTest, signFlipTest, type Test } from './stats/tests.ts';
 
 /** The chance of naming any winner in a series of equals. */
-export const ALPHA = 0.05;
+const ALPHA = 0.05;
 
 /** One battle of the schedule, however many attempts it takes. */
 export interface Fixture {

@@ -36,7 +36,7 @@ export interface Guard {
 }
 
 /** A scenario with hidden tests has nothing in its workspace to tamper with, unless the user says so. */
-export function protectionOf({
+function protectionOf({
   verifier,
   repo,
   workspace,

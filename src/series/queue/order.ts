@@ -38,7 +38,7 @@ const fighterSchema = z.strictObject({
 });
 
 /** All that a worker needs for one battle, but for its keys. */
-export const orderSchema = z.strictObject({
+const orderSchema = z.strictObject({
   ptybout: z.string(),
   scenario: z.strictObject({
     name: fileName,
