@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Hosts, targetOf } from '../../src/gateway/hosts.ts';
 import { standIn } from '../support/upstream.js';
@@ -64,6 +66,25 @@ describe.concurrent('the proxy', () => {
     ]);
     expect(battle.output('a')).toBe(`reached /plain\nreached /tunnel\n${commit}\trefs/heads/x\n`);
     expect(battle.result.winner).toBe('a');
+  });
+
+  test('lets pip install from an allowed index', async ({ onTestFinished }) => {
+    const user = new User();
+    const name = 'greeting-1.0-py3-none-any.whl';
+    const source = user.folder({
+      'greeting.py': 'print("hello")',
+      'greeting-1.0.dist-info/METADATA': 'Metadata-Version: 2.1\nName: greeting\nVersion: 1.0\n',
+      'greeting-1.0.dist-info/WHEEL': 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
+      'greeting-1.0.dist-info/RECORD': '',
+    });
+    user.shell(source, `python3 -m zipfile -c ../${name} *`);
+    const index = await standIn((response, { url }) => {
+      if (url.endsWith('.whl')) response.end(readFileSync(join(user.home, name)));
+      else response.writeHead(200, { 'content-type': 'text/html' }).end(`<a href="/${name}">${name}</a>`);
+    }, onTestFinished);
+    const a = `pip3 install --quiet --target . --index-url ${index.url} greeting; python3 -m greeting`;
+    const battle = await user.battle([...programs({ a }), '--allow-host', index.url]);
+    expect(battle.output('a')).toMatch(/^hello$/m);
   });
 
   test('refuses another port, and a name for the loopback, and says which flag would allow each', async ({

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 export const TEST_PROGRAMS = {
   tmux: 'tmux',
   curl: 'curl',
+  pip3: 'python3-pip',
   sqlite3: 'sqlite3',
   less: 'less',
   'vim.tiny': 'vim-tiny',
