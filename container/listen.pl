@@ -1,5 +1,5 @@
 # listen PORT HOST COMMAND...: listens, says so, and at the first call becomes COMMAND, with the socket's number added.
-# It ends with its input. Most programs never call, and Perl starts twenty times as fast as Node.
+# It ends with its input. Most programs never call, and Perl starts fifteen times as fast as Node.
 my ($port, $host, @command) = @ARGV;
 # Descriptors up to this one survive exec.
 $^F = 2**20;

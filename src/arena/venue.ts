@@ -106,7 +106,7 @@ export class Venue {
     return [...new Set(paths)].filter((path) => !isWithin(this.scratch, path));
   }
 
-  /** Jobs that mount the same things of the host's start from one arena, which saves each over half its set-up. */
+  /** Jobs that mount the same things of the host's start from one arena, which saves each the cost of opening one. */
   arenaForJob(program: Place): Promise<Arena> {
     if (this.isClosed) throw new Error('the battle is over');
     const key = JSON.stringify(this.outsideSources([program]));

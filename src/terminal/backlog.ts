@@ -12,7 +12,7 @@ const RESETS = ['\x1b[m', '\x1b[0m'];
  */
 export class Backlog {
   length = 0;
-  /** Used again and again: keeping each chunk would have a flood spend a sixth of its time collecting them. */
+  /** Used again and again: keeping each chunk would keep the garbage collector busy in a flood. */
   private store = Buffer.alloc(0);
   /** The beginning of a style, at the end of the last chunk. */
   private open = '';
