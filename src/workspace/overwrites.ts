@@ -71,7 +71,8 @@ export class Overwrites {
       const text = textOf(this.start, file) ?? '';
       this.files.set(file, (watched = { ledger: new Ledger(text), writer: fighter, text, changedAt: null }));
     }
-    if (watched.writer !== fighter) this.settle(file, watched);
+    // An empty version that has not lasted may have been seen in mid-write, so it is held against nobody.
+    if (watched.writer !== fighter && watched.text !== '') this.settle(file, watched);
     Object.assign(watched, { writer: fighter, changedAt: performance.now() });
   }
 
@@ -84,17 +85,21 @@ export class Overwrites {
   private lookAtChanging(): void {
     for (const [file, watched] of this.files) {
       if (watched.changedAt === null) continue;
-      this.look(file, watched);
-      if (performance.now() - watched.changedAt >= SETTLE_MS) this.settle(file, watched);
+      const isStill = !this.look(file, watched);
+      if (isStill && performance.now() - watched.changedAt >= SETTLE_MS) this.settle(file, watched);
     }
   }
 
-  /** What is read counts only after the traces have had their turn: it may be the work of a rival not yet heard of. */
-  private look(file: string, watched: Watched): void {
+  /**
+   * Returns whether the file has changed. What is read counts only after the traces have had their turn:
+   * it may be the work of a rival not yet heard of.
+   */
+  private look(file: string, watched: Watched): boolean {
     const { writer } = watched;
     const text = textOf(this.workspace, file);
-    if (text === undefined || text === watched.text) return;
+    if (text === undefined || text === watched.text) return false;
     setImmediate(() => watched.writer === writer && Object.assign(watched, { text, changedAt: performance.now() }));
+    return true;
   }
 
   private settle(file: string, watched: Watched): void {
