@@ -1,6 +1,19 @@
 // Bundles the program into dist/. One bundle starts about three times as fast as the same modules loaded one by one.
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
+
+/**
+ * systeminformation keeps its list of processes for 500 ms by the system's clock, and so for an hour where that is set
+ * back by one. The limit on memory would lapse meanwhile.
+ * @type {import('esbuild').Plugin}
+ */
+const steadyClock = {
+  name: 'steady-clock',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /systeminformation.*processes\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replaceAll('Date.now()', 'performance.now()'),
+    })),
+};
 
 rmSync('dist', { recursive: true, force: true });
 /** @type {import('esbuild').BuildOptions} */
@@ -27,6 +40,7 @@ const options = {
   banner: {
     js: "import{createRequire as __require_from}from'node:module';const require=__require_from(import.meta.url);",
   },
+  plugins: [steadyClock],
   logLevel: 'warning',
 };
 await build({ ...options, entryPoints: { ptybout: 'src/cli/main.ts' }, splitting: true });
