@@ -12,7 +12,7 @@ export interface Ask {
   stream: boolean;
   /** The name of its tool for shell commands, where the API does not settle that. */
   shellTool?: string;
-  /** A part that would make the vendor's servers reach the web for the fighter. */
+  /** A part that would make the vendor's servers reach the web for the fighter, or work out of the gateway's sight. */
   wayOut?: string;
 }
 

@@ -37,6 +37,8 @@ test.for([
   ['messages', { messages: [{ content: [{ type: 'tool_result', content: [image] }] }] }],
   ['messages', { messages: [{ content: [{ type: 'document', source: { type: 'content', content: [image] } }] }] }],
   ['responses', { tools: [{ type: 'web_search' }] }],
+  ['responses', { prompt: { id: 'pmpt_1' } }],
+  ['responses', { background: true }],
   ['responses', { input: [{ type: 'additional_tools', tools: [{ type: 'namespace', tools: [{ type: 'mcp' }] }] }] }],
   ['responses', { input: [{ content: [{ type: 'input_image', image_url: 'http://example.invalid' }] }] }],
   ['responses', { input: [{ type: 'function_call_output', output: [{ file_url: 'http://example.invalid' }] }] }],

@@ -17,6 +17,7 @@ const request = z.object({
   tools: z.unknown().optional(),
   input: z.unknown().optional(),
   prompt: z.unknown().optional(),
+  background: z.boolean().nullish(),
 });
 
 const failure = z.object({ code: z.string().nullish(), message: z.string() });
@@ -52,9 +53,12 @@ export const responses: Dialect = {
   authorize: (key) => ({ authorization: `Bearer ${key}` }),
 
   ask(body) {
-    const { model, stream, text, tools, input, prompt } = request.parse(body);
+    const { model, stream, text, tools, input, prompt, background } = request.parse(body);
     // A stored prompt brings its own tools, which cannot be seen from here.
-    const wayOut = prompt ? 'a stored prompt' : (serverTool(tools) ?? remoteInput(input));
+    const stored = prompt ? 'a stored prompt' : undefined;
+    // A response in the background is paid for after the gateway's reply has ended, where no budget counts it.
+    const unmetered = background ? 'a response in the background' : undefined;
+    const wayOut = stored ?? unmetered ?? serverTool(tools) ?? remoteInput(input);
     return { model: model ?? null, main: (text?.format?.type ?? 'text') === 'text', stream: stream ?? false, wayOut };
   },
 
