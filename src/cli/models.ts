@@ -8,19 +8,22 @@ import { InputError } from '../input/error.ts';
 import { suggest } from '../input/suggest.ts';
 import { NO_USAGE } from '../model/state.ts';
 
-/** Gives each agent its model: the script that names it, or else its vendor's. */
-export function connect(roster: NamedFighter[], scriptOptions: string[]): PlannedFighter[] {
+/** The file that `--script` names for each agent. */
+export function scriptFiles(roster: NamedFighter[], scriptOptions: string[]): Map<string, string> {
   const agents = roster.filter(({ api }) => api).map(({ name }) => name);
-  const scripts = new Map(
+  return new Map(
     scriptOptions.map((text) => {
       const [, name = '', file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
       if (!file) throw new InputError(`--script ${text}: write it as NAME=FILE, where NAME is the agent's.`);
-      if (agents.includes(name)) return [name, readScript(file)];
-      throw new InputError(
-        `--script ${text}: no agent in this battle is named "${name}". ${agents[0] ? suggest(name, agents) : ''}`,
-      );
+      if (agents.includes(name)) return [name, file];
+      throw new InputError(`--script ${text}: no agent is named "${name}". ${agents[0] ? suggest(name, agents) : ''}`);
     }),
   );
+}
+
+/** Gives each agent its model: the script that names it, or else its vendor's. */
+export function connect(roster: NamedFighter[], scriptOptions: string[]): PlannedFighter[] {
+  const scripts = new Map([...scriptFiles(roster, scriptOptions)].map(([name, file]) => [name, readScript(file)]));
   return roster.map((fighter) => {
     const script = scripts.get(fighter.name);
     if (!fighter.api) return { ...fighter, scripted: false };

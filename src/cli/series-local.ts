@@ -57,7 +57,7 @@ export async function localPlayer(plan: SeriesPlan, options: SeriesOptions, stop
 
 function seated(seats: Entrant[]) {
   return {
-    fighter: seats.map(({ fighter, spec }) => `${fighter.name}=${spec}`),
+    fighter: seats.map(({ fighter: { name, spec } }) => `${name}=${spec}`),
     script: seats.flatMap(({ fighter, script }) => (script ? `${fighter.name}=${script}` : [])),
   };
 }

@@ -1,11 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { DEFAULT_SPECS, type NamedFighter, parseRoster } from '../fighters/roster.ts';
+import { DEFAULT_SPECS, type NamedFighter, parseFighters } from '../fighters/roster.ts';
 import { Hosts } from '../gateway/hosts.ts';
 import { readScript } from '../gateway/script.ts';
 import { InputError } from '../input/error.ts';
 import { isWithin } from '../input/paths.ts';
-import { suggest } from '../input/suggest.ts';
 import { type Budget, FORMAT } from '../model/battle.ts';
 import { newId } from '../record/store.ts';
 import { assignmentFor, builtInNames, type Scenario } from '../scenario/scenario.ts';
@@ -13,6 +12,7 @@ import { fingerprint, fingerprintFighter, fingerprintScenario } from '../series/
 import { pairsOf } from '../series/schedule.ts';
 import type { Series } from '../series/series.ts';
 import { parseEnv, parseMount } from './grants.ts';
+import { scriptFiles } from './models.ts';
 import type { RunOptions } from './plan.ts';
 import { checkMatch, scenarioOf } from './scenario-options.ts';
 
@@ -32,8 +32,6 @@ export interface SeriesOptions extends RunOptions {
 
 export interface Entrant {
   fighter: NamedFighter;
-  /** Without its name. */
-  spec: string;
   script?: string;
 }
 
@@ -141,38 +139,9 @@ function realPathOf(path: string): string {
   return existsSync(path) ? realpathSync(path) : join(realPathOf(dirname(path)), basename(path));
 }
 
-/** As a battle names its fighters, but for any number of them. */
-function enter(texts: string[], scripts: string[]): Entrant[] {
-  if (texts.length < 2) throw new InputError('a series needs at least two fighters. Add one with -f.');
-  const given = texts.map((text) => {
-    const [, name, spec = text] = (!existsSync(text) && /^([^=:]*)=(.*)$/s.exec(text)) || [];
-    return { isNamed: name !== undefined, spec, fighter: parseRoster([text])[0]! };
-  });
-  const taken = new Set<string>();
-  for (const { fighter, isNamed } of given.toSorted((a, b) => Number(b.isNamed) - Number(a.isNamed))) {
-    const stem = fighter.name;
-    for (let number = 2; taken.has(fighter.name.toLowerCase()); number++) {
-      if (isNamed) throw new InputError(`two fighters are named "${stem}". Give each its own name.`);
-      fighter.name = `${stem}-${number}`;
-    }
-    taken.add(fighter.name.toLowerCase());
-  }
-  const entrants: Entrant[] = given.map(({ fighter, spec }) => ({ fighter, spec }));
-  const agents = entrants.filter(({ fighter }) => fighter.api);
-  for (const text of scripts) {
-    const [, name = '', file] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
-    const agent = agents.find(({ fighter }) => fighter.name === name);
-    if (!file) throw new InputError(`--script ${text}: write it as NAME=FILE, where NAME is the agent's.`);
-    if (!agent) {
-      const hint = agents[0]
-        ? suggest(
-            name,
-            agents.map(({ fighter }) => fighter.name),
-          )
-        : '';
-      throw new InputError(`--script ${text}: no agent in this series is named "${name}". ${hint}`);
-    }
-    agent.script = file;
-  }
-  return entrants;
+function enter(specs: string[], scriptOptions: string[]): Entrant[] {
+  if (specs.length < 2) throw new InputError('a series needs at least two fighters. Add one with -f.');
+  const roster = parseFighters(specs);
+  const scripts = scriptFiles(roster, scriptOptions);
+  return roster.map((fighter) => ({ fighter, script: scripts.get(fighter.name) }));
 }

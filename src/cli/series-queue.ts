@@ -1,4 +1,5 @@
 import manifest from '../../package.json' with { type: 'json' };
+import { isFile } from '../fighters/roster.ts';
 import { InputError } from '../input/error.ts';
 import { readText } from '../input/files.ts';
 import { type Order, packScenario, whyNotPortable } from '../series/queue/order.ts';
@@ -38,8 +39,8 @@ export function ordersFor({ scenarios, entrants }: SeriesPlan, options: SeriesOp
   });
 }
 
-function portable({ fighter: { name }, spec, script }: Entrant): Order['fighters'][number] {
-  const toml = /^(?!cmd:).*\.toml$/is.test(spec) ? readText(spec) : undefined;
+function portable({ fighter: { name, spec }, script }: Entrant): Order['fighters'][number] {
+  const toml = isFile(spec) ? readText(spec) : undefined;
   const problem = toml && whyNotPortable(toml);
   if (problem) throw new InputError(`${spec} cannot go to a worker: ${problem}. Leave that out, or leave out --queue.`);
   return { name, source: toml === undefined ? { spec } : { toml }, script: script && readText(script) };

@@ -96,7 +96,8 @@ const kindSchema = z.object({
     .optional(),
 });
 
-export function readFighterFile(file: string): { fighter: Fighter; name: string } {
+/** `stem` is its name, unless the command line gives it another or a rival has that one. */
+export function readFighterFile(file: string): { fighter: Fighter; stem: string } {
   const schemas = schemasFor(file);
   const read = <T extends { name?: string; env?: Record<string, string>; answer?: AnswerRule[] }>(
     schema: z.ZodType<T>,
@@ -112,7 +113,7 @@ export function readFighterFile(file: string): { fighter: Fighter; name: string 
       .replace(/^[._+-]+/, '');
     return {
       fighter: { ...fighter, program, answers: keys.answer },
-      name: keys.name ?? (stem.slice(0, 29) || fighter.kind),
+      stem: keys.name ?? (stem.slice(0, 29) || fighter.kind),
     };
   };
   const { agent } = readToml(file, kindSchema);

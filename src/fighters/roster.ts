@@ -13,34 +13,41 @@ const PROGRAMS = new Map(Object.entries({ oracle, idle }));
 
 export const DEFAULT_SPECS = [...AGENTS.keys()];
 
-export type NamedFighter = Fighter & { name: string };
+/** `spec` is as it was given, without the name. */
+export type NamedFighter = Fighter & { name: string; spec: string };
 
-/** Each spec is `[NAME=]SPEC`. A fighter with no name gets its kind's or its file's, numbered where that is taken. */
-export function parseRoster(specs: string[], choicesFor?: (kind: string) => AgentChoices): NamedFighter[] {
+type ChoicesFor = (kind: string) => AgentChoices;
+
+/** The fighters of one battle. */
+export function parseRoster(specs: string[], choicesFor?: ChoicesFor): NamedFighter[] {
   if (specs.length > MAX_FIGHTERS)
     throw new InputError(`a battle has at most ${MAX_FIGHTERS} fighters, and ${specs.length} were given.`);
+  return parseFighters(specs, choicesFor);
+}
+
+/** Each spec is `[NAME=]SPEC`. A fighter with no name gets its kind's or its file's, numbered where that is taken. */
+export function parseFighters(specs: string[], choicesFor?: ChoicesFor): NamedFighter[] {
   const entries = specs.map((text) => {
-    const [, name, spec = text] = /^([^=:]*)=(.*)$/s.exec(text) ?? [];
-    if (isFile(text) && existsSync(text)) return fromFile(undefined, text);
-    if (isFile(spec)) return fromFile(name, spec);
+    const isPath = isFile(text) && existsSync(text);
+    const [, name, spec = text] = (!isPath && /^([^=:]*)=(.*)$/s.exec(text)) || [];
+    if (isFile(spec)) return { name, spec, ...readFighterFile(spec) };
     const fighter = parseSpec(spec, choicesFor);
-    return { name, stem: fighter.kind, fighter };
+    return { name, spec, stem: fighter.kind, fighter };
   });
   const taken = new Set<string>();
   for (const { name } of entries) if (name !== undefined) claim(name, taken);
-  return entries.map(({ name, stem, fighter }) => ({ ...fighter, name: name ?? claim(freeName(stem, taken), taken) }));
+  return entries.map(({ name, spec, stem, fighter }) => ({
+    ...fighter,
+    spec,
+    name: name ?? claim(freeName(stem, taken), taken),
+  }));
 }
 
 export function isFile(spec: string): boolean {
   return /\.toml$/i.test(spec) && !/^([^=:]*=)?cmd:/i.test(spec);
 }
 
-function fromFile(name: string | undefined, file: string) {
-  const { fighter, name: stem } = readFighterFile(file);
-  return { name, stem, fighter };
-}
-
-function parseSpec(spec: string, choicesFor?: (kind: string) => AgentChoices): Fighter {
+function parseSpec(spec: string, choicesFor?: ChoicesFor): Fighter {
   const [, word = '', rest] = /^([^:]*)(?::(.*))?$/s.exec(spec) ?? [];
   const kind = word.trim().toLowerCase();
   if (kind === 'cmd') {

@@ -39,7 +39,7 @@ describe.concurrent('bad input gives one message and exit 2, and starts nothing'
     ['a step of the wrong type', script('[\n{"wait": "2"}]'), /steps\.json:2: wait: expected number/],
     ['a script that is no list', script('{}'), /steps\.json:1: a script is a list/],
     ['a script in UTF-16', script(Buffer.from('\ufeff[]', 'utf16le')), /Save it as UTF-8/],
-    ['a script for nobody', () => [...IDLE, '--script', 'idle=x'], /no agent in this battle is named "idle"/],
+    ['a script for nobody', () => [...IDLE, '--script', 'idle=x'], /no agent is named "idle"/],
     [
       'a task.toml that is not TOML',
       scenario({ 'task.toml': '[agent]\n\ntimeout_sec 5' }),

@@ -177,7 +177,7 @@ test.concurrent.for([
   [['-f', 'oracle', '-f', 'idle'], 'has none'],
   [[], 'needs an API key'],
   [[...SOLVER_AND_IDLER, '--rounds=1.5'], 'whole number from 1'],
-  [[...SOLVER_AND_IDLER, '--script=a=x'], 'no agent in this series'],
+  [[...SOLVER_AND_IDLER, '--script=a=x'], 'no agent is named "a"'],
   [[...SOLVER_AND_IDLER, '--mount=..:/mnt/all'], 'records of earlier battles'],
   [[...SOLVER_AND_IDLER, '--out=.'], 'holds no series'],
   [[...SOLVER_AND_IDLER, '--queue=http://u:secret@localhost'], 'write --queue as redis://'],
