@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { usageSchema } from '../model/result.ts';
+import { type Usage, usageSchema } from '../model/result.ts';
 import { addUsage, elapsed, NO_USAGE, type State } from '../model/state.ts';
 import { statusOf } from '../model/status.ts';
 
@@ -14,10 +14,16 @@ export const glanceSchema = z.object({
 
 export type Glance = z.infer<typeof glanceSchema>;
 
-export function glanceAt(state: State, now: number): Glance {
+/** `wasted` is what earlier workers spent on the battle before they died. */
+export function glanceAt(state: State, now: number, wasted = NO_USAGE): Glance {
   return {
     seconds: elapsed(state, now),
-    usage: state.fighters.map(({ usage }) => usage).reduce(addUsage, NO_USAGE),
+    usage: state.fighters.map(({ usage }) => usage).reduce(addUsage, wasted),
     statuses: state.fighters.map((fighter) => ({ is: statusOf(state, fighter), on: fighter.stall?.kind })),
   };
+}
+
+/** What a job has cost, by the last word from any of its workers. */
+export function spentOn({ progress }: { progress: unknown }): Usage {
+  return glanceSchema.safeParse(progress).data?.usage ?? NO_USAGE;
 }

@@ -11,6 +11,8 @@ export interface Attempt extends Pick<Result, 'outcome' | 'winner' | 'decidedBy'
   record: string;
   /** By seat. Empty where no record of the battle opens. */
   fighters: Pick<FighterResult, 'name' | 'model' | 'end' | 'score' | 'baseline' | 'seconds' | 'usage'>[];
+  /** What workers spent on it before they died, which is in no record. */
+  wasted: Usage;
   /** Void, and not to be tried again. */
   isLost: boolean;
 }
@@ -34,7 +36,7 @@ export class Ledger {
   add(attempt: Attempt): void {
     this.attempts.push(attempt);
     this.byFixture.set(attempt.fixture.id, [...this.attemptsAt(attempt.fixture), attempt]);
-    this.spent = attempt.fighters.map(({ usage }) => usage).reduce(addUsage, this.spent);
+    this.spent = [...attempt.fighters.map(({ usage }) => usage), attempt.wasted].reduce(addUsage, this.spent);
   }
 
   attemptsAt({ id }: Fixture): Attempt[] {

@@ -1,6 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
+import { readJson } from '../input/files.ts';
+import { type Usage, usageSchema } from '../model/result.ts';
+import { NO_USAGE, tokensOf } from '../model/state.ts';
 import { readResult } from '../record/reader.ts';
 import { type Attempt, isJudged, Ledger } from './ledger.ts';
 import type { Fixture } from './schedule.ts';
@@ -9,6 +12,7 @@ import type { Series } from './series.ts';
 const BATTLES = 'battles';
 const ASIDE = 'aside';
 const LOST = 'lost.txt';
+const WASTED = 'wasted.json';
 
 /**
  * The records of a series. A battle is played in `battles/ID`, and counts from the instant that its verdict is there.
@@ -72,7 +76,17 @@ export class Shelf {
 
   private readAttempt(fixture: Fixture, record: string): Attempt {
     const folder = join(this.folder, record);
-    const blank = { fixture, record, winner: null, decidedBy: null, assisted: false, fighters: [], isLost: false };
+    const wasted = existsSync(join(folder, WASTED)) ? readJson(join(folder, WASTED), usageSchema) : NO_USAGE;
+    const blank = {
+      fixture,
+      record,
+      wasted,
+      winner: null,
+      decidedBy: null,
+      assisted: false,
+      fighters: [],
+      isLost: false,
+    };
     if (existsSync(join(folder, LOST)))
       return { ...blank, outcome: 'void', reason: readFileSync(join(folder, LOST), 'utf8'), isLost: true };
     try {
@@ -93,4 +107,11 @@ export class Shelf {
 export function markLost(folder: string, reason: string): void {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, LOST), reason);
+}
+
+/** Keeps, beside a battle's record, what workers spent on it before they died. */
+export function markWasted(folder: string, usage: Usage): void {
+  if (tokensOf(usage) === 0) return;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, WASTED), JSON.stringify(usage));
 }

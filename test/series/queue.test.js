@@ -114,6 +114,33 @@ describe.concurrent('on a queue', () => {
     expect(api.requests).toHaveLength(3);
   });
 
+  test.for([1, 2])('what %i dead workers spent is in the total', async (deaths, t) => {
+    const { user, url, out, series, worker } = await setUp(t);
+    const redis = new Redis(url);
+    t.onTestFinished(() => redis.disconnect());
+    const queue = new Queue('ptybout', { connection: redis });
+    const reported = async () => (await queue.getActive())[0]?.progress.usage?.output;
+    const usage = { input_tokens: 0, output_tokens: 100 };
+    let requests = 0;
+    // The doomed battles are told to wait, once they have been paid for.
+    const reply = () => ({
+      type: 'message',
+      usage,
+      content: [{ type: 'text', text: ++requests > deaths ? 'go' : 'wait' }],
+    });
+    const env = vendorEnv((await standIn((response) => sendJson(response, 200, reply()), t.onTestFinished)).url);
+    const fighter = asker(user, undefined, 'grep -q wait reply && sleep 600; touch done');
+    const { child } = series(...fighter, '-f', 'idle', '--rounds=1', '--jobs=1');
+    for (let count = 1; count <= deaths; count++) {
+      const doomed = worker(env, '--lease=5s');
+      await eventually(reported, PATIENT).toBe(100 * count);
+      doomed.child.kill('SIGKILL');
+    }
+    worker(env);
+    await child;
+    expect([requests, (await reportOf(user, out)).spent.output]).toEqual([3, 300]);
+  });
+
   test('Ctrl-C calls a battle back from its worker, and after a crash a battle is not paid for twice', async (t) => {
     const { user, out, series, worker } = await setUp(t);
     const api = await heldApi(t);

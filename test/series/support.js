@@ -31,6 +31,7 @@ export function attemptOf(fixture, winner, entry = {}) {
     outcome,
     winner: outcome === 'win' ? winner : null,
     reason: 'reason',
+    wasted: NO_USAGE,
     fighters: fixture.seats.map((name) => ({ ...fighter(name), ...entry })),
   };
 }
@@ -76,6 +77,6 @@ export function launch(user, args, onTestFinished, options) {
 /** A program that asks its model once. It starts far sooner than an agent does. */
 export function asker(user, steps, then = 'touch done') {
   const body = JSON.stringify({ model: 'm', max_tokens: 9, messages: [], tools: [{ name: 'Bash' }] });
-  const command = `curl -s --noproxy '*' $ANTHROPIC_BASE_URL/v1/messages -d '${body}'; ${then}`;
+  const command = `curl -s --noproxy '*' $ANTHROPIC_BASE_URL/v1/messages -d '${body}' | tee reply; ${then}`;
   return user.fighter('asker', `api = "messages"\ncommand = ${JSON.stringify(command)}`, steps);
 }

@@ -4,10 +4,10 @@ import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { causeOf } from '../../input/error.ts';
 import { readResult } from '../../record/reader.ts';
-import { glanceSchema } from '../glance.ts';
+import { glanceSchema, spentOn } from '../glance.ts';
 import type { Player, Running } from '../live.ts';
 import type { Fixture } from '../schedule.ts';
-import { markLost } from '../shelf.ts';
+import { markLost, markWasted } from '../shelf.ts';
 import { cancelKey, QUEUE } from './connect.ts';
 import { type Order, replySchema } from './order.ts';
 import { type Parcel, unpack } from './parcel.ts';
@@ -96,6 +96,7 @@ export class Dispatch {
       if (await job.isFailed()) {
         const isDead = job.failedReason.includes('stalled');
         const cause = isDead ? 'two workers died in this battle' : `its worker failed: ${job.failedReason}`;
+        markWasted(running.folder, spentOn(job));
         return markLost(running.folder, `${cause}. It is not run again.`);
       }
       const reply = replySchema.safeParse(job.returnvalue).data;

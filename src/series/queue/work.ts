@@ -9,8 +9,9 @@ import type { LiveBattle } from '../../battle/battle.ts';
 import type { Plan } from '../../battle/plan.ts';
 import { causeOf } from '../../input/error.ts';
 import { headline } from '../../model/scoreboard.ts';
-import { glanceAt } from '../glance.ts';
+import { glanceAt, spentOn } from '../glance.ts';
 import { playPlan } from '../play.ts';
+import { markWasted } from '../shelf.ts';
 import { cancelKey, QUEUE } from './connect.ts';
 import { type Order, parseOrder, type Reply } from './order.ts';
 import { pack } from './parcel.ts';
@@ -53,10 +54,11 @@ export async function work(redis: Redis, shift: Shift, stopped: AbortSignal): Pr
 async function serve(job: Job<unknown>, redis: Redis, { plan, log }: Shift, stops: AbortSignal[]): Promise<Reply> {
   const halted = new AbortController();
   const halt = () => halted.abort();
+  const wasted = spentOn(job);
   let battle: LiveBattle | undefined;
   const checkIn = async () => {
     if (stops.some(({ aborted }) => aborted) || (await redis.exists(cancelKey(job.id!)))) halt();
-    if (battle) await job.updateProgress({ ...glanceAt(battle.state, battle.now()), worker: NAME });
+    if (battle) await job.updateProgress({ ...glanceAt(battle.state, battle.now(), wasted), worker: NAME });
   };
   const timer = setInterval(() => void checkIn().catch(() => {}), PROGRESS_MS);
   // For its scratch folder, which is swept away even if the worker is killed.
@@ -70,7 +72,9 @@ async function serve(job: Job<unknown>, redis: Redis, { plan, log }: Shift, stop
       log(`${job.id}: begun`);
     });
     if (battle?.state.result) log(`${job.id}: ${headline(battle.state.result)}`);
-    return { record: existsSync(folders.out) ? pack(folders.out) : [] };
+    if (!existsSync(folders.out)) return { record: [] };
+    markWasted(folders.out, wasted);
+    return { record: pack(folders.out) };
   } catch (error) {
     if (halted.signal.aborted) return { record: [] };
     log(`${job.id}: ${causeOf(error)}`);
