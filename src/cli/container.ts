@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { usualFolder } from '../drill/drill.ts';
+import { pathsNamedBy } from '../fighters/file.ts';
 import { GUARDS } from '../fighters/guards/index.ts';
+import { isFile } from '../fighters/roster.ts';
 import { DIALECTS } from '../gateway/dialects/index.ts';
 import { ensureImage, runInContainer } from '../host/container.ts';
 import { type Engine, findEngine, NO_ENGINE } from '../host/engine.ts';
@@ -95,9 +97,7 @@ function pathsIn(arg: string): string[] {
 /** A fighter file names other paths, and a worktree keeps its history elsewhere. */
 function reachedFrom(path: string): string[] {
   if (existsSync(join(path, '.git'))) return [resolve(path, askGit(path, ['rev-parse', '--git-common-dir']) ?? '.git')];
-  if (!/\.toml$/i.test(path) || !statSync(path).isFile()) return [];
-  const values = [...readFileSync(path, 'utf8').matchAll(/^\s*(?:settings|binary)\s*=\s*["'](.*)["']/gm)];
-  return values.map(([, value]) => resolve(dirname(path), value!.replace(/^~(?=\/|$)/, homedir())));
+  return isFile(path) && statSync(path).isFile() ? pathsNamedBy(path) : [];
 }
 
 /** There is no engine inside the container, so the host gets the images of the scenarios first. */

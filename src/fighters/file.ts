@@ -29,12 +29,12 @@ const answerRule = z.strictObject({
   }),
 });
 
-/** The keys of each kind of fighter file. Paths in one count from its folder. */
+/** The keys of each kind of fighter file. */
 function schemasFor(file: string) {
   const path = (kind: 'file' | 'folder') =>
     z
       .string()
-      .transform((given) => resolve(dirname(file), given.replace(/^~(?=\/|$)/, homedir())))
+      .transform((given) => locate(file, given))
       .refine((found) => existsSync(found) && statSync(found).isFile() === (kind === 'file'), {
         error: ({ input }) => `there is no ${kind} at ${String(input)}.`,
       });
@@ -119,6 +119,17 @@ export function readFighterFile(file: string): { fighter: Fighter; stem: string 
   const { agent } = readToml(file, kindSchema);
   if (agent === 'claude') return read(schemas.claude, claude);
   return agent === 'codex' ? read(schemas.codex, codex) : read(schemas.program, otherProgram);
+}
+
+/** The host's paths that a TOML file would name as a fighter file. */
+export function pathsNamedBy(file: string): string[] {
+  const { settings, binary } = readToml(file, z.looseObject({}));
+  return [settings, binary].filter((given) => typeof given === 'string').map((given) => locate(file, given));
+}
+
+/** A path in a fighter file counts from its folder. */
+function locate(file: string, given: string): string {
+  return resolve(dirname(file), given.replace(/^~(?=\/|$)/, homedir()));
 }
 
 function filled(text: string): string {

@@ -101,6 +101,14 @@ describe("in ptybout's image", () => {
     expect((await user.ptybout(args)).stdout).toMatch(/"HELD"/);
   });
 
+  test('a fighter file brings the settings that it names, wherever they are', async () => {
+    const user = new PodmanUser();
+    const settings = user.folder({ 'CLAUDE.md': 'Be brief.' });
+    const toml = `\ufeffsettings = "${settings}" # not "~/.claude"\r\nagent = "claude"\r\n`;
+    const args = ['--container', ...user.fighter('x', toml, [{ run: 'cp ~/.claude/CLAUDE.md .' }])];
+    expect((await user.battle(args, { cwd: user.folder() })).text('x.patch')).toContain('Be brief.');
+  });
+
   test('bad input exits with 2, and leaves no folder', async () => {
     const user = new PodmanUser();
     expect(await user.ptybout(['run', '--container', '-f', 'nobody', '--out', 'record'])).toMatchObject({
