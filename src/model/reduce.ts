@@ -138,6 +138,7 @@ function reduceFighter(fighter: FighterState, event: Timed<FighterEvent>): Parti
         openRequests: fighter.openRequests + 1,
         model: fighter.hasBeenAnswered ? fighter.model : (event.model ?? fighter.model),
         requestedAt: fighter.openRequests > 0 ? fighter.requestedAt : t,
+        firstRequestAt: fighter.firstRequestAt ?? t,
         turnEnd: null,
         leftovers: null,
       };

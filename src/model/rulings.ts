@@ -98,7 +98,9 @@ export function isOverBudget(usage: Usage, budget: Budget | null): boolean {
 function hasFinished(fighter: FighterState, now: number): boolean {
   const { turnEnd } = fighter;
   if (!turnEnd || !isQuiet(fighter, now) || fighter.lastReply?.outcome !== 'ok') return false;
-  const pending = turnEnd.background + runningCommands(fighter).length;
+  // What was running before its first model request is the program itself, and no task of its own.
+  const tasks = runningCommands(fighter).filter(({ t }) => t >= (fighter.firstRequestAt ?? 0));
+  const pending = turnEnd.background + tasks.length;
   return pending === 0 || now - turnEnd.t >= BACKGROUND_SECONDS;
 }
 

@@ -27,6 +27,7 @@ export interface FighterState extends FighterInfo {
   /** Main model requests that have no reply yet. */
   openRequests: number;
   requestedAt: number;
+  firstRequestAt: number | null;
   /** Since when its model API has been failing, until a reply is good again. */
   apiTrouble: { t: number; cause: string; retrying: boolean } | null;
   lastReply: Timed<EventOf<'reply'>> | null;
@@ -117,6 +118,7 @@ function initialFighter(info: FighterInfo): FighterState {
     commands: 0,
     openRequests: 0,
     requestedAt: 0,
+    firstRequestAt: null,
     apiTrouble: null,
     lastReply: null,
     hasBeenAnswered: false,

@@ -30,11 +30,12 @@ describe.concurrent('another program from a fighter file', () => {
   });
 
   test('speaks a model API through the gateway, is metered, and can finish on a reply', async () => {
-    const ask = `curl -s $OPENAI_BASE_URL/responses -d "{\\"model\\": \\"$BATTLE_MODEL\\"}" >reply; sleep 60`;
+    const ask = `sleep 600 & sleep .2; curl -s $OPENAI_BASE_URL/responses -d "{\\"model\\": \\"$BATTLE_MODEL\\"}" >reply; wait`;
     const record = await battle(`command = '${ask}'\napi = "responses"\nmodel = "gpt-5.5"\nfinish = "reply"`, [
       { say: 'Hello.' },
     ]);
     expect(record.fighters.x).toMatchObject({ end: 'done', message: 'Hello.', model: 'gpt-5.5' });
     expect(record.fighters.x.usage.usd).toBeGreaterThan(0);
+    expect(record.events('end')[0].t - record.events('reply')[0].t).toBeLessThan(60);
   });
 });

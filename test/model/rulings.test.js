@@ -30,10 +30,18 @@ describe('finishing', () => {
 
   test.each([
     ['a background task', [stop(5.1, 1)]],
-    ['a command that still runs', [at(4, 'command', { id: '1', text: 'serve' }), stop(5.1)]],
+    [
+      'a command that still runs',
+      [...exchange('a', 3, { final: false }), at(4, 'command', { id: '1', text: 'serve' }), stop(5.1)],
+    ],
   ])('waits a bounded time for %s', (_, events) => {
     expect(endAfter([...exchange('a', 5), ...events], 65)).toBeNull();
     expect(endAfter([...exchange('a', 5), ...events], 66)).toMatchObject({ end: 'done', seconds: 5 });
+  });
+
+  test('does not wait for the program that asks the model', () => {
+    const events = [at(0, 'command', { id: '1', text: 'my-agent' }), ...exchange('a', 5), stop(5)];
+    expect(endAfter(events, 7)).toMatchObject({ end: 'done', seconds: 5 });
   });
 
   test('a forged end of turn in the middle of a command earns no earlier time', () => {
