@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 
 /**
  * systeminformation keeps its list of processes for 500 ms by the system's clock, and so for an hour where that is set
- * back by one. The limit on memory would lapse meanwhile.
+ * back by one. Meanwhile the gauges would stand still, and a busy fighter could pass for stuck.
  * @type {import('esbuild').Plugin}
  */
 const steadyClock = {

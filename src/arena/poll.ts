@@ -2,13 +2,10 @@ import { cpus } from 'node:os';
 import { processes } from 'systeminformation/linux/processes';
 import type { Load } from '../model/events.ts';
 import type { Occupant } from './occupant.ts';
-import { readProc } from './proc.ts';
 
 /** As many as a tall pane shows. */
 const MAX_TREE = 40;
 const MAX_COMMAND = 160;
-/** Below this, what shared pages add to a sum of resident sizes cannot reach any limit. */
-const EXACT_ABOVE_BYTES = 2 ** 30;
 
 interface HostProcess {
   pid: number;
@@ -46,12 +43,6 @@ function loadOf(occupant: Occupant, list: HostProcess[]): Load | null {
   const orphans = (children.get(occupant.arena.pid) ?? []).filter(({ pid }) => occupant.started(pid));
   const tree = [main, ...orphans].flatMap((root) => walk(root, 0));
   const sum = (measure: (entry: Load['tree'][number]) => number) => tree.reduce((total, e) => total + measure(e), 0);
-  const resident = sum(({ memory }) => memory);
-  const memory = resident > EXACT_ABOVE_BYTES ? sum(({ pid, memory }) => proportionalSize(pid) ?? memory) : resident;
-  return { count: tree.length, cpu: sum(({ cpu }) => cpu), memory, tree: tree.slice(0, MAX_TREE) };
-}
-
-function proportionalSize(pid: number): number | undefined {
-  const match = /^Pss: +(\d+)/m.exec(readProc(`${pid}/smaps_rollup`));
-  return match ? Number(match[1]) * 1024 : undefined;
+  const [cpu, memory] = [sum(({ cpu }) => cpu), sum(({ memory }) => memory)];
+  return { count: tree.length, cpu, memory, tree: tree.slice(0, MAX_TREE) };
 }

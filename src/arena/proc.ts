@@ -30,6 +30,16 @@ export function innerPidOf(pid: number): number {
   return Number(statusField(pid, 'NSpid')?.split('\t').at(-1));
 }
 
+export function residentSize(pid: number): number {
+  return parseInt(statusField(pid, 'VmRSS') ?? '0') * 1024;
+}
+
+/** With only its share of the pages that it shares. A process can forbid this look, and then they count whole. */
+export function proportionalSize(pid: number): number {
+  const match = /^Pss: +(\d+)/m.exec(readProc(`${pid}/smaps_rollup`));
+  return match ? Number(match[1]) * 1024 : residentSize(pid);
+}
+
 export function sendSignal(pid: number, name: NodeJS.Signals): void {
   attempt(() => process.kill(pid, name), false);
 }

@@ -41,7 +41,7 @@ export class LiveBattle {
 
   /** If this fails, nothing has been started or recorded. Otherwise, `run` or `cancel` must follow. */
   static async prepare(plan: Plan, signal: AbortSignal): Promise<LiveBattle> {
-    const journal = new Journal(describeBattle(plan), plan);
+    const journal = new Journal(describeBattle(plan), plan.watched);
     const battle = new LiveBattle(plan, journal, new Ground(plan, journal));
     await battle.ground.lay(battle.size, signal).catch(async (error) => {
       await battle.cancel();

@@ -121,6 +121,11 @@ export class Corner {
       this.observe({ type: 'end', end: 'limit', seconds: elapsed(this.journal.state, this.journal.now()), detail });
   }
 
+  checkMemory(): void {
+    const { memory } = this.plan.limits;
+    if (this.occupant?.holdsMoreThan(memory)) this.exceed(`used more than ${formatBytes(memory)} of memory`);
+  }
+
   /** Running out of time is no loss where its model API had it waiting, without a byte, for half of the battle. */
   checkSilence(): void {
     const seconds = this.gateway?.silence() ?? 0;

@@ -2,7 +2,7 @@ import type { Battle, Size } from '../model/battle.ts';
 import { DRAW_SECONDS } from '../model/blows.ts';
 import type { Event, Timed } from '../model/events.ts';
 import { reduce } from '../model/reduce.ts';
-import { type Conditions, nextRuling } from '../model/rulings.ts';
+import { nextRuling } from '../model/rulings.ts';
 import { initialState, type State } from '../model/state.ts';
 import { causeOf } from '../input/error.ts';
 import { RecordWriter } from '../record/writer.ts';
@@ -21,7 +21,7 @@ export class Journal {
 
   constructor(
     battle: Battle,
-    private readonly conditions: Conditions,
+    private readonly isWatched: boolean,
   ) {
     this.state = initialState(battle);
   }
@@ -97,7 +97,7 @@ export class Journal {
   };
 
   private rule(): void {
-    const ruling = nextRuling(this.state, this.now(), this.conditions);
+    const ruling = nextRuling(this.state, this.now(), this.isWatched);
     if (ruling) this.emit(ruling);
   }
 }

@@ -5,8 +5,9 @@ import type { Pricer } from '../gateway/prices.ts';
 import type { Upstream } from '../gateway/upstream.ts';
 import type { Mount } from '../model/arena.ts';
 import { type Battle, type Budget, FORMAT, type Size } from '../model/battle.ts';
+import type { Limits } from '../model/limits.ts';
 import type { Usage } from '../model/result.ts';
-import { type Conditions, isOverBudget } from '../model/rulings.ts';
+import { isOverBudget } from '../model/rulings.ts';
 import { NO_USAGE } from '../model/state.ts';
 import { assignmentFor, hashScenario, type Scenario } from '../scenario/scenario.ts';
 import manifest from '../../package.json' with { type: 'json' };
@@ -20,7 +21,7 @@ export interface PlannedFighter extends NamedFighter {
 }
 
 /** All that a battle needs, already checked. */
-export interface Plan extends Conditions {
+export interface Plan {
   id: string;
   started: Date;
   /** The record's. */
@@ -41,6 +42,9 @@ export interface Plan extends Conditions {
   term: string;
   mutedQueries: string[];
   traced: boolean;
+  limits: Limits;
+  /** Someone is at the screen, and can answer a prompt. */
+  watched: boolean;
 }
 
 export function describeBattle({ id, started, scenario, fighters, hosts, budget }: Plan): Battle {

@@ -8,6 +8,7 @@ import { Lookout } from './sight.ts';
 const POLL_MS = 2000;
 const FIRST_POLL_MS = 500;
 const LOOK_MS = 400;
+const MEMORY_MS = 1000;
 const STOPPED_LOOK_MS = 20;
 
 /** Watches the fighters' processes from outside. Returns the function that stops it. */
@@ -32,6 +33,8 @@ export function watchProcesses(corners: Corner[], journal: Journal): () => void 
     const every = (ms: number, look: () => void) => setInterval(() => isLive(corner) && look(), ms);
     return [
       every(LOOK_MS, () => lookout.look()),
+      // Not by the poll, which a fighter can make fail.
+      every(MEMORY_MS, () => corner.checkMemory()),
       mode === 'duel' ? every(LOOK_MS, () => countLeftovers(corner)) : undefined,
     ];
   });

@@ -2,8 +2,6 @@ import type { Budget } from './battle.ts';
 import { diagnose, needsPerson } from './diagnosis.ts';
 import { duelEnding, duelOver } from './duel.ts';
 import type { Event, EventOf } from './events.ts';
-import { formatBytes } from './format.ts';
-import type { Limits } from './limits.ts';
 import type { Usage } from './result.ts';
 import { elapsed, type FighterState, runningCommands, type State, tokensOf } from './state.ts';
 
@@ -13,23 +11,17 @@ const QUIET_SECONDS = 2;
 const BACKGROUND_SECONDS = 60;
 export const UNANSWERED_SECONDS = 60;
 
-export interface Conditions {
-  /** Someone is at the screen, and can answer a prompt. */
-  watched: boolean;
-  limits: Limits;
-}
-
 type Ending = Omit<EventOf<'end'>, 'type' | 'fighter'>;
 
-/** The next thing that the referee has to declare, given what has happened and the time. */
-export function nextRuling(state: State, now: number, conditions: Conditions): Event | undefined {
+/** The next thing that the referee has to declare, given what has happened, the time, and whether a person is there. */
+export function nextRuling(state: State, now: number, isWatched: boolean): Event | undefined {
   if (state.halt) return undefined;
   const news = state.fighters.map((fighter) => newDiagnosis(state, fighter, now)).find(Boolean);
   if (news || state.bell === null) return news;
   const isDuel = state.battle.mode === 'duel';
   for (const fighter of state.fighters.filter(({ end }) => !end)) {
     if (gaveUp(fighter, now) && !isToBlame(fighter)) return apiFailure(fighter);
-    const ending = (isDuel ? outOfDuel : finish)(state, fighter, now) ?? cutOff(state, fighter, now, conditions);
+    const ending = (isDuel ? outOfDuel : finish)(state, fighter, now) ?? cutOff(state, fighter, now, isWatched);
     if (ending) return { type: 'end', fighter: fighter.name, ...ending };
   }
   return isDuel && !state.over ? duelOver(state, now, (fighter) => isResting(fighter, now)) : undefined;
@@ -75,17 +67,14 @@ function outOfDuel(state: State, fighter: FighterState, now: number): Ending | u
 }
 
 /** The ends that every mode has. */
-function cutOff(state: State, fighter: FighterState, now: number, conditions: Conditions): Ending | undefined {
+function cutOff(state: State, fighter: FighterState, now: number, isWatched: boolean): Ending | undefined {
   const seconds = secondsAt(state, now);
-  if ((fighter.poll?.load?.memory ?? 0) > conditions.limits.memory) {
-    return { end: 'limit', seconds, detail: `used more than ${formatBytes(conditions.limits.memory)} of memory` };
-  }
   if (isOverBudget(fighter.usage, state.battle.budget)) return { end: 'budget', seconds };
   const { stall } = fighter;
   // One process can be at a prompt while the others are still at work.
   const since =
     stall?.kind === 'input' && !fighter.agent ? Math.max(stall.since, fighter.busyAt) : (stall?.since ?? now);
-  if (!conditions.watched && stall && needsPerson(stall) && now - since >= UNANSWERED_SECONDS) {
+  if (!isWatched && stall && needsPerson(stall) && now - since >= UNANSWERED_SECONDS) {
     return { end: 'unanswered', seconds, detail: `${stall.kind}: ${stall.evidence}` };
   }
   return undefined;

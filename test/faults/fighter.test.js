@@ -25,6 +25,7 @@ async function against(fighter, ...args) {
 
 describe('a fighter harms neither its rival nor the monitor', () => {
   const LONG = ['--time', '60s'];
+  const HOG = "node -e 'held = Buffer.alloc(1.1e9, 1); setInterval(Date, 1e5)'";
 
   test.each([
     ['prints without end', 'yes', 'output=20M', /printed more than 20 MB/],
@@ -40,6 +41,13 @@ describe('a fighter harms neither its rival nor the monitor', () => {
       'disk=50M',
       /wrote more/,
     ],
+    [
+      'takes memory with command lines that are too long for the poll',
+      `x=$(printf %0130000d 0); for i in $(seq 850); do sh -c 'read _' $x </dev/tty & done; ${HOG}`,
+      'memory=1G',
+      /more than 1.0 GB of memory/,
+    ],
+    ['takes memory in an orphan', `(${HOG} &); sleep 60`, 'memory=1G', /more than 1.0 GB of memory/],
     ['makes too many files', 'seq 9000 | xargs touch; sleep 60', 'files=5k', /more than 5000 files/],
   ])('when it %s, and ends at the limit', async (_, command, limit, detail) => {
     expect(await against(command, '--limit', limit, ...LONG)).toMatchObject({
@@ -56,6 +64,11 @@ describe('a fighter harms neither its rival nor the monitor', () => {
     ['queries whose replies it never reads', "stty raw -echo; yes $'\\033[6n\\033[c' | head -c 3M"],
   ])('when it prints %s', async (_, command) => {
     expect((await against(command, ...LONG)).end).toBe('exited');
+  });
+
+  test('when its processes share their memory, which counts once', async () => {
+    const share = 'x=$(head -c 20M /dev/zero | tr "\\0" x); for i in $(seq 30); do (sleep 3; :) & done; wait';
+    expect((await against(share, '--limit', 'memory=300M', ...LONG)).end).toBe('exited');
   });
 
   test('when it forks up to its limit', async () => {

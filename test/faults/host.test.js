@@ -103,21 +103,14 @@ describe.concurrent('the monitor comes through', () => {
     expect([result.winner, fighters.b.end, fighters.b.seconds]).toEqual(['a', 'timeout', 3]);
   });
 
-  test('the system clock set back by an hour, with the limit on memory still in force', async () => {
+  test('the system clock set back by an hour, with the gauges still live', async () => {
     const user = new User();
     const setBack = 'const { now } = Date; setTimeout(() => (Date.now = () => now() - 3600e3), 2000).unref();';
     const env = { NODE_OPTIONS: `--require "${user.folder({ 'back.cjs': setBack })}/back.cjs"` };
-    const { fighters } = await user.battle(
-      [
-        ...programs({ a: `${IN_ARENA} sleep 3; node -e 'held = Buffer.alloc(2e8, 1); setInterval(Date, 1e5)'` }),
-        '--limit',
-        'memory=100M',
-        '--time',
-        '20s',
-      ],
-      { env },
-    );
-    expect(fighters.a.end).toBe('limit');
+    const { process, record } = user.start(programs({ a: 'sleep 3; sleep 601 & sleep 602 & wait' }), { env });
+    await eventually(() => record.events('poll').at(-1)?.load?.count).toBe(3);
+    process.kill('SIGINT');
+    await process;
   });
 
   test.each(['closes', 'stalls'])('a pipe on --plain that %s', async (what) => {

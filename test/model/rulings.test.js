@@ -5,7 +5,7 @@ import { battleOf, exchange, play } from '../support/model.js';
 const battle = battleOf(['a']);
 const at = (t, type, fields) => ({ t, type, fighter: 'a', ...fields });
 const stop = (t, background = 0) => at(t, 'turn-end', { background });
-const endAfter = (events, until, conditions) => play(battle, events, until, conditions).fighters[0].end;
+const endAfter = (events, until, isWatched) => play(battle, events, until, isWatched).fighters[0].end;
 
 function statusAfter(events, until) {
   const state = play(battle, events, until);
@@ -67,7 +67,7 @@ describe('finishing', () => {
     const events = [at(3, 'report', { state: 'blocked', kind: 'permission', message: 'Run it?' })];
     expect(endAfter(events, 62.9)).toBeNull();
     expect(endAfter(events, 63)).toMatchObject({ end: 'unanswered', detail: expect.stringContaining('Run it?') });
-    expect(endAfter(events, 100, { watched: true })).toBeNull();
+    expect(endAfter(events, 100, true)).toBeNull();
   });
 
   test('a failed poll is no death', () => {

@@ -1,4 +1,3 @@
-import { DEFAULT_LIMITS } from '../../src/model/limits.ts';
 import { reduce } from '../../src/model/reduce.ts';
 import { nextRuling } from '../../src/model/rulings.ts';
 import { initialState } from '../../src/model/state.ts';
@@ -35,15 +34,12 @@ export function battleOf(names, changes = {}) {
 }
 
 /** The state after the bell and these events, with each ruling made when it falls due, up to the time `until`. */
-export function play(battle, events, until = 0, conditions = {}) {
+export function play(battle, events, until = 0, isWatched = false) {
   let state = reduce(initialState(battle), { type: 'bell', t: 0 });
   const ticks = Array.from({ length: until * 20 + 1 }, (_, index) => ({ t: index / 20 }));
   for (const event of [...events, ...ticks].sort((a, b) => a.t - b.t)) {
     if (event.type) state = reduce(state, event);
-    for (
-      let ruling;
-      (ruling = nextRuling(state, event.t, { watched: false, limits: DEFAULT_LIMITS, ...conditions }));
-    ) {
+    for (let ruling; (ruling = nextRuling(state, event.t, isWatched));) {
       state = reduce(state, { ...ruling, t: event.t });
     }
   }
