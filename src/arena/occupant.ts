@@ -2,15 +2,7 @@ import type { Program } from '../model/arena.ts';
 import type { Exit } from '../model/result.ts';
 import { type Arena, ENTER } from './arena.ts';
 import { enter, type Entrant, strikeUntilGone } from './entrant.ts';
-import {
-  childrenOf,
-  descendantsOf,
-  innerPidOf,
-  proportionalSize,
-  residentSize,
-  sendSignal,
-  statusField,
-} from './proc.ts';
+import { childrenOf, innerPidOf, sendSignal, statusField, withDescendants } from './proc.ts';
 import { parseTraceLine, type TraceLine } from './trace.ts';
 
 export interface OccupantListener {
@@ -60,16 +52,8 @@ export class Occupant {
   }
 
   /** All its processes, orphans included. */
-  processes(): number[] {
-    const roots = [this.pid, ...childrenOf(this.arena.pid)].filter((pid) => this.started(pid));
-    return roots.flatMap((pid) => [pid, ...descendantsOf(pid)]);
-  }
-
-  /** Resident sizes count a shared page once for each process. They are quick to read, so they rule out most cases. */
-  holdsMoreThan(bytes: number): boolean {
-    const pids = this.processes();
-    const exceeds = (sizeOf: (pid: number) => number) => pids.reduce((sum, pid) => sum + sizeOf(pid), 0) > bytes;
-    return exceeds(residentSize) && exceeds(proportionalSize);
+  processes(): Iterable<number> {
+    return withDescendants([this.pid, ...childrenOf(this.arena.pid)].filter((pid) => this.started(pid)));
   }
 
   /** Resolves when all its processes have ended, as they do when the arena closes. */
@@ -82,7 +66,7 @@ export class Occupant {
     return strikeUntilGone(this.entrant, () => {
       // While their tracer is stopped, they cannot fork, and the pid of one that dies cannot go to a stranger.
       sendSignal(this.entrant.outerPid, 'SIGSTOP');
-      for (const pid of this.processes()) if (this.started(pid)) sendSignal(pid, 'SIGKILL');
+      for (const pid of [...this.processes()]) if (this.started(pid)) sendSignal(pid, 'SIGKILL');
       sendSignal(this.entrant.outerPid, 'SIGCONT');
     });
   }

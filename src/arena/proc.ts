@@ -30,16 +30,6 @@ export function innerPidOf(pid: number): number {
   return Number(statusField(pid, 'NSpid')?.split('\t').at(-1));
 }
 
-export function residentSize(pid: number): number {
-  return parseInt(statusField(pid, 'VmRSS') ?? '0') * 1024;
-}
-
-/** With only its share of the pages that it shares. A process can forbid this look, and then they count whole. */
-export function proportionalSize(pid: number): number {
-  const match = /^Pss: +(\d+)/m.exec(readProc(`${pid}/smaps_rollup`));
-  return match ? Number(match[1]) * 1024 : residentSize(pid);
-}
-
 export function sendSignal(pid: number, name: NodeJS.Signals): void {
   attempt(() => process.kill(pid, name), false);
 }
@@ -49,8 +39,13 @@ export function childrenOf(pid: number): number[] {
   return lists.join(' ').split(' ').filter(Boolean).map(Number);
 }
 
-export function descendantsOf(pid: number): number[] {
-  return childrenOf(pid).flatMap((child) => [child, ...descendantsOf(child)]);
+/** These processes and all below them, found as they are asked for. */
+export function* withDescendants(roots: number[]): Generator<number> {
+  const queue = [...roots];
+  for (const pid of queue) {
+    yield pid;
+    queue.push(...childrenOf(pid));
+  }
 }
 
 export function commandLineOf(pid: number): string {

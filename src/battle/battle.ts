@@ -18,6 +18,7 @@ import { Ground } from './ground.ts';
 import { Journal } from './journal.ts';
 import { Judging } from './judging.ts';
 import { launch } from './launch.ts';
+import { watchMemory } from './memory.ts';
 import { all, shuffled } from './order.ts';
 import { describeBattle, type Plan } from './plan.ts';
 import { reviewPatches } from './review.ts';
@@ -57,7 +58,12 @@ export class LiveBattle {
       journal.open(this.plan.folder, this.size);
       this.noteStart();
       const { corners, venue, start } = this.ground;
-      stops.push(watchProcesses(corners, journal), watchDisk(venue, start.workspace, corners, this.plan.limits));
+      const { limits } = this.plan;
+      stops.push(
+        watchProcesses(corners, journal),
+        watchMemory(corners, limits.memory),
+        watchDisk(venue, start.workspace, corners, limits),
+      );
       await this.fight().catch(journal.breakDown);
     } finally {
       for (const stop of stops) stop();

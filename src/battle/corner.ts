@@ -115,15 +115,10 @@ export class Corner {
     if (!this.fighter.agent) this.occupant?.release();
   }
 
-  /** Ends it at a limit that only the host can measure. */
+  /** Ends it at a limit that only the host can measure. Nobody is out before the bell. */
   exceed(detail: string): void {
-    if (!this.isOver)
+    if (!this.isOver && this.journal.state.bell !== null)
       this.observe({ type: 'end', end: 'limit', seconds: elapsed(this.journal.state, this.journal.now()), detail });
-  }
-
-  checkMemory(): void {
-    const { memory } = this.plan.limits;
-    if (this.occupant?.holdsMoreThan(memory)) this.exceed(`used more than ${formatBytes(memory)} of memory`);
   }
 
   /** Running out of time is no loss where its model API had it waiting, without a byte, for half of the battle. */

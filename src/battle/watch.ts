@@ -8,8 +8,9 @@ import { Lookout } from './sight.ts';
 const POLL_MS = 2000;
 const FIRST_POLL_MS = 500;
 const LOOK_MS = 400;
-const MEMORY_MS = 1000;
 const STOPPED_LOOK_MS = 20;
+/** The rules ask only whether there are any, and to count thousands would hold the monitor up. */
+const MAX_LEFTOVERS = 20;
 
 /** Watches the fighters' processes from outside. Returns the function that stops it. */
 export function watchProcesses(corners: Corner[], journal: Journal): () => void {
@@ -33,8 +34,6 @@ export function watchProcesses(corners: Corner[], journal: Journal): () => void 
     const every = (ms: number, look: () => void) => setInterval(() => isLive(corner) && look(), ms);
     return [
       every(LOOK_MS, () => lookout.look()),
-      // Not by the poll, which a fighter can make fail.
-      every(MEMORY_MS, () => corner.checkMemory()),
       mode === 'duel' ? every(LOOK_MS, () => countLeftovers(corner)) : undefined,
     ];
   });
@@ -64,6 +63,7 @@ function countLeftovers({ state, occupant, observe, fighter }: Corner): void {
   if (!state.agent || state.openRequests > 0) return;
   const isOwn = (pid: number) => fighter.program.mounts.some(({ to }) => programOf(pid).startsWith(to));
   const isDead = (pid: number) => statusField(pid, 'State')?.startsWith('Z');
-  const count = occupant!.processes().filter((pid) => !isOwn(pid) && !isDead(pid)).length;
+  let count = 0;
+  for (const pid of occupant!.processes()) if (!isOwn(pid) && !isDead(pid) && ++count === MAX_LEFTOVERS) break;
   if (count !== state.leftovers) observe({ type: 'leftovers', count });
 }

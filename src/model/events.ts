@@ -82,7 +82,7 @@ const fighterEvents = [
   event('restored', { fighter, files: z.array(z.string()) }),
   /** `load` is null where the poll failed, and `output` counts all bytes printed so far. */
   event('poll', { fighter, load: loadSchema.nullable(), output: z.number() }),
-  /** How many processes an agent's commands have left running, seen after its turn. */
+  /** How many processes an agent's commands have left running, seen after its turn and counted up to a few. */
   event('leftovers', { fighter, count: z.number() }),
   event('stop', { fighter, stopped: z.boolean() }),
   event('evidence', { fighter, text: z.string() }),

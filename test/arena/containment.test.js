@@ -152,6 +152,17 @@ test.concurrent('a fighter that takes too much memory ends at the limit, and its
   expect(battle.fighters).toMatchObject({ hog: { end: 'limit' }, rival: { end: 'exited' } });
 });
 
+test.concurrent('an agent that is over the limit on memory from its start ends there, and voids nothing', async () => {
+  const user = new User();
+  const slow = user.fighter('slow', 'agent = "claude"\nsettings = "."', [{ wait: 30 }], {
+    'settings.json': { hooks: { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'sleep 2' }] }] } },
+  });
+  expect(await user.battle([...slow, '--limit', 'memory=20M'])).toMatchObject({
+    exitCode: 0,
+    fighters: { slow: { end: 'limit' } },
+  });
+});
+
 test.concurrent('--env reaches fighters and the verifier, and stays out of the record', async () => {
   const check = 'test "$TOKEN" = "$(echo 2222-tnelis | rev) x"';
   const battle = await new User().battle([
