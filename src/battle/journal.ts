@@ -34,7 +34,8 @@ export class Journal {
   open(folder: string, size: Size): RecordWriter {
     this.record = new RecordWriter(folder, this.state.battle, size, (error) => {
       const cause = `the record could not be written: ${causeOf(error)}`;
-      if (!this.state.halt) queueMicrotask(() => this.emit({ type: 'void', cause, fix: `Make room in ${folder}.` }));
+      const fix = `Make room in ${folder}.`;
+      if (!this.state.halt) queueMicrotask(() => this.emit({ type: 'void', cause, fix, lasting: true }));
     });
     this.origin = performance.now();
     this.take({ type: 'start', t: 0 });

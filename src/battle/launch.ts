@@ -12,7 +12,7 @@ const SCREEN_LINES = 6;
 export async function launch(corners: Corner[], journal: Journal, isWatched: boolean): Promise<void> {
   for (const { launchProblem, observe } of corners) {
     const fix = 'An arena has the programs of /usr, and what --mount adds.';
-    if (launchProblem) observe({ type: 'void', cause: `it failed to launch: ${launchProblem}`, fix });
+    if (launchProblem) observe({ type: 'void', cause: `it failed to launch: ${launchProblem}`, fix, lasting: true });
   }
   if (journal.state.halt) return;
   for (const corner of corners) {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import type { Observer } from '../model/events.ts';
+import type { EventOf, Observer } from '../model/events.ts';
 import { parseOrNothing } from './meter.ts';
 import type { Call, Upstream } from './upstream.ts';
 
@@ -16,6 +16,8 @@ export interface Failure {
   body?: string;
   headers?: Headers;
 }
+
+export type Remedy = Pick<EventOf<'void'>, 'fix' | 'lasting'>;
 
 const errorBody = z.object({ error: z.object({ message: z.string() }) });
 
@@ -72,12 +74,13 @@ export function describeFailure({ status, message }: Failure): string {
 }
 
 /** What to do about a failure for good. Undefined where the request, and not the API, was at fault. */
-export function fixFor({ status, message }: Failure, { dialect }: Upstream): string | undefined {
-  if (status === undefined || status < 400) return `Check the network and ${dialect.baseVariable}.`;
-  if (status === 401 || status === 403) return `Check ${dialect.keyVariable}.`;
+export function remedyFor({ status, message }: Failure, { dialect }: Upstream): Remedy | undefined {
+  const mend = (fix: string) => ({ fix, lasting: true });
+  if (status === undefined || status < 400) return mend(`Check the network and ${dialect.baseVariable}.`);
+  if (status === 401 || status === 403) return mend(`Check ${dialect.keyVariable}.`);
   // One vendor reports an empty account as a 400.
   if (status === 402 || (status === 400 && /^your credit balance/i.test(message)))
-    return 'Add credit to the API account.';
-  if (status === 429) return "Check the API account's limits, or try again later.";
-  return status === 408 || status >= 500 ? 'Try again later.' : undefined;
+    return mend('Add credit to the API account.');
+  if (status === 429) return { fix: "Check the API account's limits, or try again later." };
+  return status === 408 || status >= 500 ? { fix: 'Try again later.' } : undefined;
 }

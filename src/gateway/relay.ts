@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EventOf, Observer } from '../model/events.ts';
 import type { Usage } from '../model/result.ts';
-import { Attempts, describeFailure, type Failure, fixFor } from './attempts.ts';
+import { Attempts, describeFailure, type Failure, type Remedy, remedyFor } from './attempts.ts';
 import type { Reading, Tokens } from './dialect.ts';
 import { Meter } from './meter.ts';
 import type { Pricer } from './prices.ts';
@@ -133,7 +133,8 @@ export class Relay {
     if (hungUp && !reading.error) return { ...failed('dropped', ''), usage };
     const text = this.options.upstream.redact(reading.error?.message ?? 'the reply broke off');
     if (reading.error?.upstream === false || !counts) return { ...failed('rejected', text), usage };
-    if (++this.broken >= MAX_BROKEN) this.giveUp(`failed ${MAX_BROKEN} replies in a row: ${text}`, 'Try again later.');
+    if (++this.broken >= MAX_BROKEN)
+      this.giveUp(`failed ${MAX_BROKEN} replies in a row: ${text}`, { fix: 'Try again later.' });
     return { ...failed('broken', text), usage };
   }
 
@@ -149,8 +150,8 @@ export class Relay {
   }
 
   private judge(failure: Failure, counts: boolean): void {
-    const fix = fixFor(failure, this.options.upstream);
-    if (fix && counts) this.giveUp(describeFailure(failure), fix);
+    const remedy = remedyFor(failure, this.options.upstream);
+    if (remedy && counts) this.giveUp(describeFailure(failure), remedy);
   }
 
   private fail(failure: Failure, to: ServerResponse): Reply {
@@ -165,8 +166,8 @@ export class Relay {
     return failed('rejected', `${upstream.name} ${cause}`);
   }
 
-  private giveUp(cause: string, fix: string): void {
-    this.options.observe({ type: 'void', cause: `its model API (${this.options.upstream.name}) ${cause}`, fix });
+  private giveUp(cause: string, remedy: Remedy): void {
+    this.options.observe({ type: 'void', cause: `its model API (${this.options.upstream.name}) ${cause}`, ...remedy });
   }
 
   private passedHeaders(headers = new Headers()): Record<string, string> {

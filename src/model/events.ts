@@ -114,7 +114,12 @@ const battleEvents = [
   event('review-end', { fighter, of: z.string(), text: z.string().nullable(), usage: usageSchema }),
   event('over', { why: z.enum(['decided', 'time', 'rest']) }),
   event('resize', { cols: z.number(), rows: z.number() }),
-  event('void', { cause: z.string(), fix: z.string(), fighter: fighter.optional() }),
+  event('void', {
+    cause: z.string(),
+    fix: z.string(),
+    fighter: fighter.optional(),
+    lasting: resultSchema.shape.lasting,
+  }),
   /** Something that a reader of the verdict should know, and that does not change it. */
   event('warning', { text: z.string() }),
   /** ptybout itself was stopped for this long, and saw nothing of what the fighters did meanwhile. */

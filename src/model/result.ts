@@ -44,6 +44,8 @@ export const resultSchema = z.object({
   decidedBy: z.enum(['score', 'time', 'knockout', 'foul']).nullable(),
   baseline: z.number().nullable(),
   reason: z.string(),
+  /** The cause of a void would void the next battle too, until a person mends it. */
+  lasting: z.boolean().optional(),
   warnings: z.array(z.string()),
   fighters: z.array(
     z.object({

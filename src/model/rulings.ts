@@ -114,6 +114,7 @@ function isToBlame(fighter: FighterState): boolean {
 }
 
 function apiFailure({ name, lastReply }: FighterState): Event {
-  const fix = lastReply?.outcome === 'broken' ? 'Try again later.' : "Check the model's name and the API account.";
-  return { type: 'void', fighter: name, cause: `its model API failed: ${lastReply?.text}`, fix };
+  const lasting = lastReply?.outcome !== 'broken';
+  const fix = lasting ? "Check the model's name and the API account." : 'Try again later.';
+  return { type: 'void', fighter: name, cause: `its model API failed: ${lastReply?.text}`, fix, lasting };
 }

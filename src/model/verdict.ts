@@ -26,6 +26,7 @@ export function judge(state: State): Result {
     ...decision,
     baseline: baselines.size === 1 ? [...baselines][0]! : null,
     reason,
+    lasting: state.halt?.type === 'void' ? state.halt.lasting : undefined,
     warnings: [
       ...state.warnings,
       ...(state.suspended > 0

@@ -1,11 +1,10 @@
 import type { FighterResult, Result, Usage } from '../model/result.ts';
 import { addUsage, NO_USAGE } from '../model/state.ts';
-import { isLasting } from './faults.ts';
 import { type Fixture, schedule } from './schedule.ts';
 import type { Series } from './series.ts';
 
 /** What a series keeps in memory of one record. */
-export interface Attempt extends Pick<Result, 'outcome' | 'winner' | 'decidedBy' | 'reason' | 'assisted'> {
+export interface Attempt extends Pick<Result, 'outcome' | 'winner' | 'decidedBy' | 'reason' | 'lasting' | 'assisted'> {
   fixture: Fixture;
   /** Below the series' folder. */
   record: string;
@@ -58,7 +57,7 @@ export class Ledger {
 
   /** A fault that stopped the series was not this battle's, and uses up none of its retries. */
   voidsAt(fixture: Fixture): number {
-    return this.attemptsAt(fixture).filter(({ outcome, reason }) => outcome === 'void' && !isLasting(reason)).length;
+    return this.attemptsAt(fixture).filter(({ outcome, lasting }) => outcome === 'void' && !lasting).length;
   }
 
   /** Judged, or void for good. */

@@ -7,7 +7,6 @@ import type { Usage } from '../model/result.ts';
 import { isOverBudget } from '../model/rulings.ts';
 import { addUsage, NO_USAGE, tokensOf } from '../model/state.ts';
 import { isDecided } from './compare.ts';
-import { isLasting } from './faults.ts';
 import type { Glance } from './glance.ts';
 import { type Attempt, isJudged, type Ledger } from './ledger.ts';
 import type { Fixture } from './schedule.ts';
@@ -108,7 +107,7 @@ export class LiveSeries extends EventEmitter<{ attempt: [Attempt] }> {
       }
       if (this.ending) return;
       attempt = await this.attempt(fixture);
-      if (attempt?.outcome === 'void' && isLasting(attempt.reason)) this.stop({ is: 'fault', cause: attempt.reason });
+      if (attempt?.lasting) this.stop({ is: 'fault', cause: attempt.reason });
     }
     this.progress.settled++;
     this.voidsInARow = isJudged(attempt!) ? 0 : this.voidsInARow + 1;

@@ -90,11 +90,11 @@ export class Shelf {
     if (existsSync(join(folder, LOST)))
       return { ...blank, outcome: 'void', reason: readFileSync(join(folder, LOST), 'utf8'), isLost: true };
     try {
-      const { outcome, winner, decidedBy, reason, assisted, fighters } = readResult(folder);
+      const { outcome, winner, decidedBy, reason, lasting, assisted, fighters } = readResult(folder);
       const kept = fighters.map(({ name, model, end, score, baseline, seconds, usage }) => {
         return { name, model, end, score, baseline, seconds, usage };
       });
-      return { ...blank, outcome, winner, decidedBy, reason, assisted, fighters: kept };
+      return { ...blank, outcome, winner, decidedBy, reason, lasting, assisted, fighters: kept };
     } catch (error) {
       if (existsSync(join(folder, 'result.json')))
         throw new InputError(`${causeOf(error)} Delete ${folder}, and the series will play that battle again.`);

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { touchScenario } from '../series/support.js';
 import { eventually } from '../support/eventually.js';
 import { sendJson, sse, standIn, vendorEnv } from '../support/upstream.js';
 import { IN_ARENA, processesWith, programs, User } from '../support/user.js';
@@ -34,6 +35,17 @@ describe.concurrent('the monitor comes through', () => {
       1,
       expect.stringMatching(/record could not be written: no space left.*Make room/),
     ]);
+    await isClean(user);
+  });
+
+  test("a full disk under a series' records, which stops it", async () => {
+    const user = new User();
+    const disk = user.folder();
+    withSmallDisk(user, disk, 1);
+    const fighters = programs({ a: 'head -c 9M /dev/zero; sleep 60', b: 'true' });
+    expect(
+      await user.ptybout(['series', user.folder(touchScenario()), '--out', `${disk}/series`, ...fighters]),
+    ).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/the series stopped: .*no space left/) });
     await isClean(user);
   });
 
