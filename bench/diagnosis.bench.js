@@ -9,6 +9,7 @@ const CASES = {
   command: agents([{ run: 'sleep 30' }]),
   'api-slow': agents([{ run: 'true' }, { wait: 30 }]),
   'api-retrying': agents([{ run: 'true' }, ...Array(4).fill({ error: 529 })]),
+  'api-failing': agents([{ run: 'true' }, { error: 400 }]),
   permission: (user) => [
     ...user.fighter('claude', 'agent = "claude"\npermission_mode = "manual"', [{ run: 'touch asked' }]),
     ...user.fighter('codex', 'agent = "codex"\napproval = "on-request"\nsettings = "."', [{ run: 'touch asked' }], {

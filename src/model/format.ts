@@ -72,7 +72,7 @@ export function describeRefusal({ what, needs }: { what: string; needs?: string 
 }
 
 export function describeAnswer({ by, text }: { by: string; text: string }): string {
-  return `${by === '--approve' ? by : `a ${by}`} answered: ${text}`;
+  return `${by === '--approve' ? 'ptybout' : `a ${by}`} answered: ${text}`;
 }
 
 export function describeTermios({ raw, echo }: { raw: boolean; echo: boolean }): string {

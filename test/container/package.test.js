@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import lock from '../../package-lock.json' with { type: 'json' };
 import { NPM_ENV } from '../support/npm.js';
 import { ROOT, User } from '../support/user.js';
 
@@ -14,6 +16,15 @@ function repositoryOf(user) {
     git init -q; git add -A; git commit -qm package; pwd`,
   );
 }
+
+test('the image installs the versions that are tested here', () => {
+  const pins = [...readFileSync(join(ROOT, 'container/Containerfile'), 'utf8').matchAll(/ ([\w-]+)@([\d.]+)/g)];
+  expect(Object.fromEntries(pins.map(([, name, version]) => [name, version]))).toEqual(
+    Object.fromEntries(
+      ['node-pty', 'bullmq', 'ioredis'].map((name) => [name, lock.packages[`node_modules/${name}`].version]),
+    ),
+  );
+});
 
 test.concurrent.each([
   [
