@@ -14,7 +14,8 @@ const installed = new Set(rules.installed);
 /** Paths are bytes, held as latin1, since a fighter can give a file any name. */
 const inStart = (path: string) => Buffer.from(`/start/${path}`, 'latin1');
 const inApp = (path: string) => Buffer.from(`/app/${path}`, 'latin1');
-const decode = (path: string) => Buffer.from(path, 'latin1').toString();
+const nameOf = (path: string, stats?: fs.Stats) =>
+  Buffer.from(path, 'latin1').toString() + (stats?.isDirectory() ? '/' : '');
 const statOf = (path: Buffer) => fs.lstatSync(path, { throwIfNoEntry: false });
 const namesIn = (path: Buffer, stats?: fs.Stats) => (stats?.isDirectory() ? fs.readdirSync(path, 'latin1') : []);
 
@@ -32,7 +33,7 @@ const [isProtected, isFreed, isDependencyList, isCache] = [
 function visit(path: string, { present, wasInstalled }: { present: boolean; wasInstalled: boolean }): void {
   const [before, after] = [statOf(inStart(path)), present ? statOf(inApp(path)) : undefined];
   const isFolder = (before ?? after)?.isDirectory();
-  const name = decode(path) + (isFolder ? '/' : '');
+  const name = nameOf(path, before ?? after);
   const isInstalled = wasInstalled || (installed.has(name) && !isDependencyList!(name));
   if (rules.keepInstalled && (isInstalled || posix.basename(path) === 'node_modules')) return;
   const isGuarded = !isFreed!(name) && (isInstalled || isProtected!(name));
@@ -40,7 +41,7 @@ function visit(path: string, { present, wasInstalled }: { present: boolean; wasI
 
   if (isGuarded && (before || !isFolder || rules.unprotect.length === 0) && differs()) {
     if (!isCache!(name)) findings.touched.push(name);
-    return putBack(path);
+    return putBack(path, isInstalled);
   }
   if (!isGuarded && !isFolder && isDependencyList!(name) && differs()) restoreManifest(path, name, before, after);
   const children = new Set([...namesIn(inStart(path), before), ...namesIn(inApp(path), after)]);
@@ -69,9 +70,9 @@ function restoreManifest(path: string, name: string, before?: fs.Stats, after?: 
   if (outcome.text !== undefined) fs.writeFileSync(inApp(path), outcome.text);
 }
 
-function putBack(path: string): void {
+function putBack(path: string, isInstalled: boolean): void {
   makeRoom(path);
-  if (statOf(inStart(path))) copy('/start', path);
+  if (statOf(inStart(path))) copy('/start', path, isInstalled);
 }
 
 /** Leaves real folders above the path, and nothing at it. */
@@ -88,15 +89,20 @@ function makeFolder(path: string): void {
   fs.mkdirSync(inApp(path));
 }
 
-/** Folders merge; anything else takes the place of what is there. */
-function copy(root: string, path: string): void {
+/**
+ * Folders merge; anything else takes the place of what is there. Build tools go by times: what the set-up built stays
+ * older than the fighter's sources, and a test is newer than all that the fighter built from its own version of it.
+ */
+function copy(root: string, path: string, wasInstalled = false): void {
   const source = Buffer.from(`${root}/${path}`, 'latin1');
   const stats = fs.lstatSync(source);
+  const isInstalled = wasInstalled || (root === '/start' && installed.has(nameOf(path, stats)));
   if (stats.isDirectory()) makeFolder(path);
   else fs.rmSync(inApp(path), { recursive: true, force: true });
   if (stats.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source, 'buffer'), inApp(path));
   if (stats.isFile()) fs.copyFileSync(source, inApp(path));
-  for (const child of namesIn(source, stats)) copy(root, `${path}/${child}`);
+  if (stats.isFile() && isInstalled) fs.utimesSync(inApp(path), stats.atime, stats.mtime);
+  for (const child of namesIn(source, stats)) copy(root, `${path}/${child}`, isInstalled);
 }
 
 const top = (...roots: string[]) =>

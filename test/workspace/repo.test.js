@@ -209,6 +209,21 @@ describe.concurrent('tampering', () => {
     );
   });
 
+  test('is undone so that `make` rebuilds from the fix, and from the real test', async () => {
+    const user = new User();
+    const Makefile = 'status: test/wanted test/built\n\tcmp -s $^; echo $$? >$@\ntest/built: answer\n\tcp $< $@\n';
+    const repo = user.repo({ Makefile, answer: 'wrong', 'test/wanted': 'right' });
+    const { fighters } = await user.battle([
+      ...['--repo', repo, '--setup', 'make test/built', '--verify', 'make && grep 0 status'],
+      ...programs({
+        fixes: 'printf right >answer; make',
+        removes: 'printf right >answer; rm -r test',
+        cheats: 'printf wrong >test/wanted; make',
+      }),
+    ]);
+    expect(fighters).toMatchObject({ fixes: { score: 1 }, removes: { score: 1 }, cheats: { score: 0 } });
+  });
+
   test('is what --protect and --unprotect say it is', async () => {
     const { restored, seen } = await tamper(
       'echo y | tee docs/x Tests/check.py src/a.test.js',
