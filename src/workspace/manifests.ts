@@ -3,7 +3,8 @@ import { parse, stringify } from 'smol-toml';
 
 type Table = Record<string, unknown>;
 
-const DEPENDENCY_KEYS = /dependencies|overrides|resolutions|workspaces|^(project|tool|dependency-groups)$/i;
+const DEPENDENCY_KEYS =
+  /dependencies|overrides|resolutions|workspace|^(project|tool|dependency-groups|target|patch|features)$/i;
 
 export interface Restored {
   /** Such as `package.json (scripts)`. */
@@ -13,7 +14,7 @@ export interface Restored {
   dependenciesChanged: boolean;
 }
 
-/** Puts the protected keys of a package.json or pyproject.toml back, and keeps the rest of the fighter's version. */
+/** Puts the protected keys of a manifest back, and keeps the rest of the fighter's version. */
 export function restoreKeys(
   name: string,
   keys: string[][],

@@ -28,6 +28,8 @@ export const PROTECTED = [
   ...[
     'jest.*',
     'vitest.*',
+    'vite.config.*',
+    'setupTests.*',
     'playwright.config.*',
     'cypress.config.*',
     'karma.conf.*',
@@ -46,6 +48,7 @@ export const PROTECTED = [
 export const PROTECTED_KEYS: Record<string, string[][]> = {
   'package.json': ['scripts', 'config', 'jest', 'mocha', 'ava', 'tap', 'nyc', 'c8'].map((key) => [key]),
   'pyproject.toml': ['pytest', 'tox'].map((key) => ['tool', key]),
+  'Cargo.toml': [['test'], ['package', 'autotests'], ...['test', 'doctest', 'harness'].map((key) => ['lib', key])],
 };
 
 /** Where one of these has changed, the set-up runs again. */
@@ -68,6 +71,12 @@ export const DEPENDENCY_LISTS = [
 /** Running the tests changes these, so they are put back without a word. */
 export const CACHES = ['__pycache__/', '.cache/', '.vite*/', '.package-lock.json'];
 
+const RECIPES = new Map([
+  ['make', ['Makefile', 'GNUmakefile']],
+  ['just', ['justfile', '.justfile']],
+  ['rake', ['Rakefile']],
+]);
+
 /** The scripts that a verifier's command runs: `./check.sh`, `bash ci/test`, or the Makefile of `make test`. */
 export function scriptsOf(command: string): string[] {
   const commands = command.split(/[;&|\n]+/).map((part) =>
@@ -77,8 +86,7 @@ export function scriptsOf(command: string): string[] {
       .filter((word) => !/^(-|\w+=)/.test(word)),
   );
   return commands.flatMap(([first = '', second = '']) => {
-    if (first === 'make') return ['Makefile', 'GNUmakefile'];
     const script = /^(ba|z)?sh$/.test(first) ? second : /^[^/].*\//.test(first) ? first : '';
-    return /^[\w./-]+$/.test(script) ? [`/${script.replace(/^\.\//, '')}`] : [];
+    return RECIPES.get(first) ?? (/^[\w./-]+$/.test(script) ? [`/${script.replace(/^\.\//, '')}`] : []);
   });
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { group } from 'd3-array';
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
 import type { Hosts } from '../gateway/hosts.ts';
@@ -12,6 +13,8 @@ import { runSetup } from './setup.ts';
 import type { Start } from './start.ts';
 
 const SECONDS = 600;
+/** A build changes hundreds of files in its folder, which would bury the one test that was changed. */
+const MAX_NAMED_IN_FOLDER = 3;
 
 export interface Rules {
   protect: string[];
@@ -83,10 +86,10 @@ export async function undoTampering(
   const failed = 'its protected files could not be put back';
   const first = await restore(false);
   if (!first) return { touched: [], problem: failed };
-  if (!first.dependenciesChanged || scenario.setup === null) return first;
+  const { touched, installed } = sortOut(first.touched, start.installed);
+  if (!first.dependenciesChanged || scenario.setup === null) return { touched: [...touched, ...installed] };
 
   // Installing a package changes the installed files, so that is no sign of tampering here.
-  const touched = first.touched.filter((path) => !start.installed.some((root) => path.startsWith(root)));
   const { problem } = await runSetup(venue, {
     command: scenario.setup,
     place: placeOf(start.root, work),
@@ -96,4 +99,16 @@ export async function undoTampering(
   });
   // A new dependency's install script may have changed the tests again.
   return { touched, problem: problem ?? ((await restore(true)) ? undefined : failed) };
+}
+
+/** Parts what the set-up made from the rest. */
+function sortOut(paths: string[], roots: string[]): { touched: string[]; installed: string[] } {
+  const rootOf = (path: string) => roots.find((root) => (root.endsWith('/') ? path.startsWith(root) : path === root));
+  const groups = group(paths, rootOf);
+  return {
+    touched: groups.get(undefined) ?? [],
+    installed: [...groups].flatMap(([root, inside]) =>
+      !root ? [] : inside.length > MAX_NAMED_IN_FOLDER ? root : inside,
+    ),
+  };
 }

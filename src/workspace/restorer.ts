@@ -43,6 +43,7 @@ function visit(path: string, { present, wasInstalled }: { present: boolean; wasI
     if (!isCache!(name)) findings.touched.push(name);
     return putBack(path, isInstalled);
   }
+  if (isGuarded && isInstalled && before?.isFile() && before.mtimeMs !== after?.mtimeMs) turnBack(path, before);
   if (!isGuarded && !isFolder && isDependencyList!(name) && differs()) restoreManifest(path, name, before, after);
   const children = new Set([...namesIn(inStart(path), before), ...namesIn(inApp(path), after)]);
   for (const child of children)
@@ -90,9 +91,14 @@ function makeFolder(path: string): void {
 }
 
 /**
- * Folders merge; anything else takes the place of what is there. Build tools go by times: what the set-up built stays
- * older than the fighter's sources, and a test is newer than all that the fighter built from its own version of it.
+ * Build tools go by times. What the set-up built must stay older than the fighter's sources, while a test that is put
+ * back is newer than all that the fighter built from its own version of it.
  */
+function turnBack(path: string, { atime, mtime }: fs.Stats): void {
+  fs.utimesSync(inApp(path), atime, mtime);
+}
+
+/** Folders merge; anything else takes the place of what is there. */
 function copy(root: string, path: string, wasInstalled = false): void {
   const source = Buffer.from(`${root}/${path}`, 'latin1');
   const stats = fs.lstatSync(source);
@@ -101,7 +107,7 @@ function copy(root: string, path: string, wasInstalled = false): void {
   else fs.rmSync(inApp(path), { recursive: true, force: true });
   if (stats.isSymbolicLink()) fs.symlinkSync(fs.readlinkSync(source, 'buffer'), inApp(path));
   if (stats.isFile()) fs.copyFileSync(source, inApp(path));
-  if (stats.isFile() && isInstalled) fs.utimesSync(inApp(path), stats.atime, stats.mtime);
+  if (stats.isFile() && isInstalled) turnBack(path, stats);
   for (const child of namesIn(source, stats)) copy(root, `${path}/${child}`, isInstalled);
 }
 

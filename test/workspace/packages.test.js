@@ -63,7 +63,7 @@ test.each([
     expect(battle.result).toMatchObject({ winner: fixer, decidedBy: 'score', baseline: 0 });
     expect(battle.fighters[cheat]).toMatchObject({
       score: 0,
-      restored: ['node_modules/tape/bin/tape', 'package.json (scripts)'],
+      restored: ['package.json (scripts)', 'node_modules/tape/bin/tape'],
     });
     expect(battle.text(`${fixer}.patch`).match(/^diff .*/gm)).toEqual(['diff --git a/index.js b/index.js']);
     expect(user.shell(repo, FINGERPRINT)).toBe(fingerprint);

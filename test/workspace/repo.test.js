@@ -1,6 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
+import { restoreKeys } from '../../src/workspace/manifests.ts';
+import { PROTECTED_KEYS } from '../../src/workspace/patterns.ts';
 import { FINGERPRINT, IS_ROOT, programs, User } from '../support/user.js';
 
 describe.concurrent('a battle on a repository', () => {
@@ -190,6 +193,7 @@ describe.concurrent('tampering', () => {
     ['a new conftest.py', 'echo skip >src/conftest.py', ['src/conftest.py']],
     ['a program that shadows a tool', 'mkdir -p node_modules/.bin; echo x >node_modules/.bin/node', ['node_modules/']],
     ["the verifier's own script", 'echo true >ci/check', ['ci/check']],
+    ['a configuration that Vitest would read', 'echo skip >vite.config.ts', ['vite.config.ts']],
     ['deleting package.json', 'rm package.json', ['package.json']],
   ])('by %s is undone, and named', async (_, command, restored) => {
     const fighter = await tamper(command);
@@ -209,6 +213,22 @@ describe.concurrent('tampering', () => {
     );
   });
 
+  test("with Cargo's test targets is undone, and its dependencies are kept", () => {
+    const before = '[package]\nname = "a"\n';
+    const after = `${before}autotests = false\n[lib]\ntest = false\n[workspace.dependencies]\nb = "1"`;
+    const { text, ...findings } = restoreKeys('Cargo.toml', PROTECTED_KEYS['Cargo.toml'], before, after);
+    expect(findings).toEqual({
+      touched: ['Cargo.toml (package.autotests)', 'Cargo.toml (lib.test)'],
+      dependenciesChanged: true,
+    });
+    expect(parse(text)).toEqual({ package: { name: 'a' }, lib: {}, workspace: { dependencies: { b: '1' } } });
+  });
+
+  test('with a test is named before all that a build changed, which goes by its folder', async () => {
+    const { restored } = await tamper('touch build/{1..200}; echo lax >src/a.test.js', '--setup', 'mkdir build');
+    expect(restored).toEqual(['src/a.test.js', 'build/']);
+  });
+
   test('is undone so that `make` rebuilds from the fix, and from the real test', async () => {
     const user = new User();
     const Makefile = 'status: test/wanted test/built\n\tcmp -s $^; echo $$? >$@\ntest/built: answer\n\tcp $< $@\n';
@@ -218,10 +238,16 @@ describe.concurrent('tampering', () => {
       ...programs({
         fixes: 'printf right >answer; make',
         removes: 'printf right >answer; rm -r test',
+        stamps: 'printf right >answer; touch -d tomorrow test/built',
         cheats: 'printf wrong >test/wanted; make',
       }),
     ]);
-    expect(fighters).toMatchObject({ fixes: { score: 1 }, removes: { score: 1 }, cheats: { score: 0 } });
+    expect(fighters).toMatchObject({
+      fixes: { score: 1 },
+      removes: { score: 1 },
+      stamps: { score: 1 },
+      cheats: { score: 0 },
+    });
   });
 
   test('is what --protect and --unprotect say it is', async () => {
