@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { comparePairs, isDecided } from '../../src/series/compare.ts';
 import { passRate } from '../../src/series/stats/rates.ts';
-import { fitRatings, ratings } from '../../src/series/stats/ratings.ts';
+import { bootstrap, fitRatings, ratings } from '../../src/series/stats/ratings.ts';
 import { binomialTest, moreUnits, sequentialTest, signFlipTest } from '../../src/series/stats/tests.ts';
 import { attemptOf, ledgerOf, played } from './support.js';
 
@@ -41,11 +41,20 @@ describe(`as SciPy ${reference.scipy} has it`, () => {
   test('the bootstrap intervals, within the noise of resampling', () => {
     const [scenarios, expected] = reference.bootstrap;
     const games = scenarios.map((rounds) => rounds.map((round) => round.map(gameOf)));
-    for (const [fighter, { low, high }] of ratings(3, games).entries()) {
+    for (const [fighter, { low, high }] of bootstrap(3, games).entries()) {
       const [from, to] = expected[fighter];
       expect(Math.max(Math.abs(low - from), Math.abs(high - to))).toBeLessThan((to - from) * 0.08);
     }
   });
+});
+
+test.for([1, 3, 10])("a rating's interval holds the truth about 95% of the time, after %i rounds", (rounds) => {
+  const random = randomLcg(0.5);
+  const seats = [0, 1, 2].flatMap((first) => [1, 2].map((step) => ({ first, second: (first + step) % 3 })));
+  const round = () => seats.map((pair) => ({ ...pair, points: Number(random() < 0.5) }));
+  const estimates = Array.from({ length: 30 }, () => ratings(3, [Array.from({ length: rounds }, round)])).flat();
+  const held = estimates.filter(({ low, high }) => low <= 1500 && 1500 <= high);
+  expect(held.length / estimates.length).toBeGreaterThan(0.9);
 });
 
 test('ratings give each fighter as many points as it has, whatever the results', () => {

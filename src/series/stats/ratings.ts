@@ -1,3 +1,4 @@
+import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { quantile } from 'd3-array';
 import { randomInt, randomLcg } from 'd3-random';
 import { levenbergMarquardt } from 'ml-levenberg-marquardt';
@@ -39,8 +40,29 @@ export function fitRatings(fighters: number, games: Game[]): number[] {
   return fit.parameterValues.map((strength) => ELO.centre + ELO.scale * strength);
 }
 
-/** `scenarios` holds each scenario's rounds. The bootstrap draws scenarios, and then whole rounds within each. */
+/**
+ * `scenarios` holds each scenario's rounds. Where they are few or all alike, so are their resamples. So no interval is
+ * narrower than Wald's, which takes every battle for independent.
+ */
 export function ratings(fighters: number, scenarios: Game[][][]): Estimate[] {
+  const estimates = bootstrap(fighters, scenarios);
+  const elo = estimates.map(({ value }) => value);
+  return estimates.map(({ value, low, high }, fighter) => {
+    const reach = normalQuantile(1 - TAIL, 0, standardError(fighter, elo, scenarios.flat(2)));
+    return { value, low: Math.min(low, value - reach), high: Math.max(high, value + reach) };
+  });
+}
+
+/** From the likelihood's curvature. Centring the ratings takes one share of each error away. */
+function standardError(fighter: number, elo: number[], games: Game[]): number {
+  const variances = games
+    .filter(({ first, second }) => fighter === first || fighter === second)
+    .map(({ first, second }) => 1 / (2 + 2 * Math.cosh((elo[first]! - elo[second]!) / ELO.scale)));
+  return (ELO.scale * (1 - 1 / elo.length)) / Math.sqrt(sum(variances) + 2 * PENALTY);
+}
+
+/** Draws scenarios, and then whole rounds within each. */
+export function bootstrap(fighters: number, scenarios: Game[][][]): Estimate[] {
   const random = randomInt.source(randomLcg(SEED));
   const resample = <T>(items: T[]) => {
     const pick = random(items.length);
