@@ -5,7 +5,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { median, onScreen } from '../bench/measure.js';
 import setup from '../test/support/global.js';
-import { IN_ARENA, processesWith, programs, Record, User } from '../test/support/user.js';
+import { IN_ARENA, processesOf, programs, Record, User } from '../test/support/user.js';
 
 const minutes = Number(process.argv[2] ?? 30);
 const cleanUp = await setup();
@@ -61,7 +61,7 @@ try {
     last.descriptors <= middle.descriptors && last.children <= middle.children,
     'descriptors or processes leaked',
   );
-  assert.deepEqual([...readdirSync(user.tmp), ...processesWith(user.tmp)], []);
+  assert.deepEqual([...readdirSync(user.tmp), ...processesOf(user)], []);
   assert.equal((await user.ptybout(['inspect', record.folder])).exitCode, 0);
 } finally {
   cleanUp();

@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { join, relative } from 'node:path';
-import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { isWithin } from '../input/paths.ts';
 import { type Place, type Program, TOOLS } from '../model/arena.ts';
 import { SandboxError } from './failure.ts';
+import { withDescendants } from './proc.ts';
 import { sandboxOptions } from './sandbox.ts';
 import { closed, start } from './spawn.ts';
 import { ARENA_ID, AS_ARENA_USER } from './user.ts';
@@ -48,14 +48,14 @@ export class Arena {
   /** A program can enter later only if all that it mounts from outside the venue is staged now, for these. */
   static async open(venue: Venue, programs: Place[], use: Use = 'fighters'): Promise<Arena> {
     const staged = [venue.scratch, ...venue.outsideSources(programs)];
-    const holder = start(holderCommand(staged, USES[use].proc), { stdio: ['pipe', 'pipe', 'pipe', 'pipe'] });
+    const holder = start(holderCommand(staged, USES[use].proc), { stdio: 'pipe' });
     const ended = closed(holder);
-    const [info, errors] = [text(holder.stdio[3] as Readable), text(holder.stderr!)];
+    const errors = text(holder.stderr!);
 
     // Its echo proves that PID 1 is running, and so that all its mounts are in place.
     holder.stdin!.on('error', () => {}).write('\n');
     if (!(await Promise.race([once(holder.stdout!, 'data'), ended]))) throw new SandboxError(await errors);
-    const { 'child-pid': pid } = JSON.parse(await info) as { 'child-pid': number };
+    const pid = [...withDescendants([holder.pid!])].at(-1)!;
     return new Arena(venue, use, staged, holder, ended, pid);
   }
 
@@ -89,10 +89,12 @@ function holderCommand(staged: string[], proc: string): string[] {
     ...['--perms', '0755', '--dir', '/stage', '--dir', '/stage/proc'],
     ...staged.flatMap((from, index) => [index === 0 ? '--bind' : '--ro-bind', from, `/stage/${index}`]),
   ];
+  // With --info-fd or --die-with-parent, bubblewrap can die with the monitor before it has let its child go on,
+  // and that child then waits for ever.
   const hold = [
-    ...['--unshare-user', '--unshare-pid', '--as-pid-1', '--die-with-parent', '--proc', proc],
+    ...['--unshare-user', '--unshare-pid', '--as-pid-1', '--proc', proc],
     // With SIGCHLD ignored, the kernel reaps the orphans that PID 1 inherits.
-    ...['--info-fd', '3', '--', 'env', '--ignore-signal=CHLD', 'cat'],
+    ...['--', 'env', '--ignore-signal=CHLD', 'cat'],
   ];
   if (ARENA_ID === undefined) return ['bwrap', ...view, ...hold];
 

@@ -1,9 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { childrenOf, commandLineOf } from '../../src/arena/proc.ts';
 import { eventually } from '../support/eventually.js';
 import { standIn } from '../support/upstream.js';
-import { IN_ARENA, IS_ROOT, processesWith, programs, User } from '../support/user.js';
+import { IN_ARENA, IS_ROOT, processesOf, processesWith, programs, User } from '../support/user.js';
 
 describe.concurrent.each(IS_ROOT ? ['root', 'an ordinary user'] : ['an ordinary user'])('run by %s', (who) => {
   const newUser = (env) => new User({ ordinary: who !== 'root', env });
@@ -128,11 +129,24 @@ test.concurrent.each([
 
   running.kill(signal);
   expect((await running).exitCode).toBe(exitCode);
-  await eventually(() => [...processesWith(marker), ...processesWith(user.tmp), ...readdirSync(user.tmp)]).toEqual([]);
+  await eventually(() => [...processesWith(marker), ...processesOf(user), ...readdirSync(user.tmp)]).toEqual([]);
   expect(existsSync(join(record.folder, 'result.json'))).toBe(signal === 'SIGINT');
   expect(record.text('a.patch').includes('+saved')).toBe(signal === 'SIGINT');
   expect((await user.ptybout(['show', record.folder])).stdout).toMatch(/aborted[^]* standing\n/);
   expect(await record.screen('a')).toContain('started');
+});
+
+test('after SIGKILL at the instant when an arena is opened, nothing is left', async () => {
+  const user = new User();
+  for (let round = 0; round < 5; round++) {
+    const { process: running } = user.start(programs({ a: 'sleep 600' }));
+    const deadline = performance.now() + 20_000;
+    while (!childrenOf(running.pid).some((pid) => commandLineOf(pid).startsWith('bwrap')))
+      expect(performance.now()).toBeLessThan(deadline);
+    running.kill('SIGKILL');
+    await running;
+  }
+  await eventually(() => [...readdirSync(user.tmp), ...processesOf(user)]).toEqual([]);
 });
 
 test.concurrent.each(['SIGINT', 'SIGKILL'])('after %s, nothing of a verifier is left', async (signal) => {
@@ -143,7 +157,7 @@ test.concurrent.each(['SIGINT', 'SIGKILL'])('after %s, nothing of a verifier is 
   await eventually(() => processesWith(marker)).toHaveLength(2);
   running.kill(signal);
   await running;
-  await eventually(() => [...processesWith(marker), ...processesWith(user.tmp), ...readdirSync(user.tmp)]).toEqual([]);
+  await eventually(() => [...processesWith(marker), ...processesOf(user), ...readdirSync(user.tmp)]).toEqual([]);
 });
 
 test.concurrent('a fighter that takes too much memory ends at the limit, and its rival plays on', async () => {

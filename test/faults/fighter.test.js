@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { GATEWAY } from '../../src/model/arena.ts';
-import { IN_ARENA, processesWith, programs, User } from '../support/user.js';
+import { IN_ARENA, processesOf, programs, User } from '../support/user.js';
 import { Window } from '../support/window.js';
 
 /** The rival wins, the record opens and plays, and nothing is left. Returns how the other one ended. */
@@ -19,7 +19,7 @@ async function against(fighter, ...args) {
   ]);
   expect(battle.result).toMatchObject({ winner: 'rival', fighters: [{}, { end: 'exited' }] });
   expect((await user.ptybout(['screen', battle.folder, 'x'])).exitCode).toBe(0);
-  expect([...readdirSync(user.tmp), ...processesWith(user.tmp)]).toEqual([]);
+  expect([...readdirSync(user.tmp), ...processesOf(user)]).toEqual([]);
   return { ...battle.fighters.x, battle };
 }
 

@@ -5,13 +5,13 @@ import { describe, expect, test } from 'vitest';
 import { touchScenario } from '../series/support.js';
 import { eventually } from '../support/eventually.js';
 import { sendJson, sse, standIn, vendorEnv } from '../support/upstream.js';
-import { IN_ARENA, processesWith, programs, User } from '../support/user.js';
+import { IN_ARENA, processesOf, programs, User } from '../support/user.js';
 import { Window } from '../support/window.js';
 
 const isClean = (user) =>
   eventually(() => [
     ...readdirSync(user.tmp).filter((name) => name.startsWith('ptybout')),
-    ...processesWith(user.tmp),
+    ...processesOf(user),
   ]).toEqual([]);
 
 /** Gives the user a disk of this many megabytes at that folder, which only their ptybout sees. */

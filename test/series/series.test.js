@@ -1,10 +1,10 @@
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { eventually } from '../support/eventually.js';
 import { sendJson, standIn, vendorEnv } from '../support/upstream.js';
-import { programs, User } from '../support/user.js';
+import { processesOf, programs, User } from '../support/user.js';
 import { asker, launch, recordsIn, reportOf, SOLVER_AND_IDLER, touchScenario, verdictsIn } from './support.js';
 
 const PATIENT = { timeout: 120_000 };
@@ -41,6 +41,7 @@ test('100 battles, killed three times on the way, end with exactly 100 results',
   expect(verdictsIn(out)).toHaveLength(100);
   expect(recordsIn(out, 'aside').length).toBeGreaterThan(0);
   for (const [id, verdict] of verdicts) expect(verdictOf(id)).toEqual(verdict);
+  await eventually(() => [...readdirSync(user.tmp), ...processesOf(user)]).toEqual([]);
 });
 
 describe.concurrent('a series', () => {

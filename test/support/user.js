@@ -179,15 +179,20 @@ export function programs(commands) {
   return Object.entries(commands).flatMap(([name, command]) => ['-f', `${name}=cmd:${command}`]);
 }
 
-/** The host's processes whose command line holds the text. */
-export function processesWith(text) {
+/** The host's processes whose command line, or other file in /proc, holds the text. */
+export function processesWith(text, file = 'cmdline') {
   return readdirSync('/proc').filter((pid) => {
     try {
-      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(text);
+      return /^\d+$/.test(pid) && readFileSync(`/proc/${pid}/${file}`, 'utf8').includes(text);
     } catch {
       return false;
     }
   });
+}
+
+/** The processes that name the user's folder for temporary files, or have a part of it mounted. */
+export function processesOf({ tmp }) {
+  return [...processesWith(tmp), ...processesWith(tmp.split(' ').at(-1), 'mountinfo')];
 }
 
 /** Shell that goes no further outside an arena. A command that signals broadly or fills a limit starts with it. */
