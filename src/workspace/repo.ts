@@ -10,8 +10,11 @@ import { askGit, git, type Repo } from '../scenario/repo.ts';
 /** Git on the copy must agree with the user's on which files have changed. */
 const KEPT_SETTINGS = ['core.autocrlf', 'core.eol', 'core.filemode'];
 
-const PACK = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2/list" -cf "$2/files.tar"';
-const UNPACK = `cd "$2"; for part in files history; do ${AS_ARENA_USER.join(' ')} tar -xpf - <"$1/$part.tar"; done`;
+const PACK = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2.list" -cf "$2.tar"';
+const UNPACK = `cd "$2"; for part in "$1"/*.tar; do ${AS_ARENA_USER.join(' ')} tar -xpf - <"$part"; done`;
+/** Files that are not in the cache come from the disk one at a time, so a large repository gets several readers. */
+const FILES_PER_READER = 4000;
+const MAX_READERS = 10;
 
 /**
  * Copies of the repository as it stands, with HEAD's history and nothing else of its .git. The original is only read,
@@ -23,7 +26,7 @@ export async function copyRepo(
   repo: Repo,
   count: number,
 ): Promise<{ ready: string[]; last: Promise<string> }> {
-  const store = venue.folder({ list: Buffer.from(repo.files.join('\0'), 'latin1') });
+  const store = venue.folder();
   const finish = async (steps: Promise<void>[]) => {
     for (const outcome of await Promise.allSettled(steps)) {
       if (outcome.status === 'rejected') throw new InputError(`cannot copy ${repo.path}: ${causeOf(outcome.reason)}`);
@@ -34,9 +37,18 @@ export async function copyRepo(
     await finish(folders.map((folder) => shell(UNPACK, store, folder)));
     return folders;
   };
-  await finish([shell(PACK, repo.path, store), packHistory(repo, store)]);
+  await finish([...packFiles(repo, store), packHistory(repo, store)]);
   const ready = await unpack(count);
   return { ready, last: unpack(1).then(async ([folder]) => (await rm(store, { recursive: true }), folder!)) };
+}
+
+function packFiles({ path, files }: Repo, store: string): Promise<void>[] {
+  const size = Math.max(FILES_PER_READER, Math.ceil(files.length / MAX_READERS));
+  return Array.from({ length: Math.ceil(files.length / size) }, (_, index) => {
+    const part = join(store, `files-${index}`);
+    writeFileSync(`${part}.list`, files.slice(index * size, (index + 1) * size).join('\0'), 'latin1');
+    return shell(PACK, path, part);
+  });
 }
 
 async function packHistory({ path, commit, branch }: Repo, store: string): Promise<void> {

@@ -109,6 +109,15 @@ describe.concurrent('a battle on a repository', () => {
     expect(user.shell(join(secret, '..'), 'ls')).toBe('secret');
   });
 
+  test('is whole where several readers share its files', async () => {
+    const user = new User();
+    const repo = user.repo(
+      Object.fromEntries(Array.from({ length: 8001 }, (_, index) => [`${index % 7}/${index}`, `${index}`])),
+    );
+    const battle = await user.battle(['--repo', repo, ...programs({ a: 'git status --short; git ls-files | wc -l' })]);
+    expect([battle.output('a'), battle.text('a.patch')]).toEqual(['8001\n', '']);
+  });
+
   test('leaves the repository as it was where the work does not apply', async () => {
     const user = new User();
     const repo = user.repo({ file: '1\n' });
