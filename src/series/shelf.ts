@@ -94,7 +94,10 @@ export class Shelf {
       const kept = fighters.map(({ name, model, end, score, baseline, seconds, usage }) => {
         return { name, model, end, score, baseline, seconds, usage };
       });
-      return { ...blank, outcome, winner, decidedBy, reason, lasting, assisted, fighters: kept };
+      const attempt = { ...blank, outcome, winner, decidedBy, reason, lasting, assisted, fighters: kept };
+      // The events have the verdict a moment before the rest of the record is whole.
+      if (existsSync(join(folder, 'result.json')) || !isJudged(attempt)) return attempt;
+      return { ...blank, fighters: kept, outcome: 'aborted', reason: 'ptybout ended before the record was whole' };
     } catch (error) {
       if (existsSync(join(folder, 'result.json')))
         throw new InputError(`${causeOf(error)} Delete ${folder}, and the series will play that battle again.`);

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
@@ -108,6 +108,16 @@ describe.concurrent('a series', () => {
     writeFileSync(join(gate, 'open'), '');
     expect((await user.ptybout(args)).exitCode).toBe(0);
     expect(await reportOf(user, out)).toMatchObject({ pairs: [{ wins: 2, draws: 0, losses: 0 }], voids: [] });
+  });
+
+  test('plays a battle again whose record a crash cut short after its verdict', async () => {
+    const { user, out, series } = setUp();
+    const args = [...series, ...SOLVER_AND_IDLER, '--rounds=1'];
+    await user.ptybout(args);
+    rmSync(join(out, 'battles/r1-s1-1v2/result.json'));
+    await user.ptybout(args);
+    expect([verdictsIn(out).length, recordsIn(out, 'aside')]).toEqual([2, ['r1-s1-1v2.1']]);
+    expect((await reportOf(user, out)).pairs).toMatchObject([{ wins: 2 }]);
   });
 
   test('stops when a scenario is edited while it runs', async (t) => {
