@@ -1,7 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
-import { chmodSync, chownSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { chmodSync, chownSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { causeOf, InputError } from '../input/error.ts';
 import { CONTAINER, isWithin, PROMPTS, stateFolder } from '../input/paths.ts';
 import { HOME, type Mount, type Place, TOOLS } from '../model/arena.ts';
@@ -47,9 +48,18 @@ export class Venue {
   private isClosed = false;
 
   constructor(options: VenueOptions) {
-    const outer = makeScratch();
+    // The sweeper comes before its folder, so that there is no instant at which a kill would leave that behind.
+    const outer = resolve(tmpdir(), `ptybout-${randomBytes(6).toString('hex')}`);
     this.sweeper = start(['sh', '-c', SWEEPER, outer], { stdio: ['pipe', 'ignore', 'ignore'] });
     this.swept = closed(this.sweeper);
+    try {
+      mkdirSync(outer, 0o700);
+    } catch (error) {
+      this.sweeper.kill();
+      throw new InputError(
+        `cannot make a scratch folder in ${tmpdir()}: ${causeOf(error)}. Set TMPDIR to another place.`,
+      );
+    }
     makeOwned((this.scratch = join(outer, '0')));
     this.env = options.env;
     this.hidden = [...options.hidden, ...SYSTEM_SETTINGS, outer, PROMPTS, stateFolder(), homedir()];
@@ -124,16 +134,6 @@ export class Venue {
   /** Numbers and not names, because a fighter can read where its mounts come from. */
   private newPath(): string {
     return join(this.scratch, String(this.count++));
-  }
-}
-
-function makeScratch(): string {
-  try {
-    return mkdtempSync(join(tmpdir(), 'ptybout-'));
-  } catch (error) {
-    throw new InputError(
-      `cannot make a scratch folder in ${tmpdir()}: ${causeOf(error)}. Set TMPDIR to another place.`,
-    );
   }
 }
 

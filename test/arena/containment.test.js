@@ -177,6 +177,12 @@ test.concurrent('an agent that is over the limit on memory from its start ends t
   });
 });
 
+test.concurrent('TMPDIR may be a relative path', async () => {
+  const user = new User({ env: { TMPDIR: 'tmp' } });
+  expect((await user.battle(programs({ a: 'true' }))).fighters.a.end).toBe('exited');
+  expect(readdirSync(user.tmp)).toEqual([]);
+});
+
 test.concurrent('--env reaches fighters and the verifier, and stays out of the record', async () => {
   const check = 'test "$TOKEN" = "$(echo 2222-tnelis | rev) x"';
   const battle = await new User().battle([
