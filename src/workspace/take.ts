@@ -1,6 +1,6 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync, mkdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { Origin } from '../model/battle.ts';
 import { askGit, git } from '../scenario/repo.ts';
 
@@ -77,7 +77,7 @@ function commitPatches({ folder, author, message, startPatch, patch }: Work): vo
 
 /** A fighter's patch is of the files' bytes, so it is applied where no setting converts them. */
 function applyBytes(folder: string, patch: Buffer): void {
-  const scratch = mkdtempSync(join(tmpdir(), 'ptybout-'));
+  const scratch = mkdtempSync(resolve(tmpdir(), 'ptybout-'));
   try {
     const env = { GIT_DIR: scratch, HOME: scratch, XDG_CONFIG_HOME: scratch };
     const format = git(folder, ['rev-parse', '--show-object-format']);
