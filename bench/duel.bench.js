@@ -1,6 +1,8 @@
 import { IN_ARENA, programs, User } from '../test/support/user.js';
 import { onScreen, repeat, spread } from './measure.js';
 
+const DUELS = 1000;
+
 /** The exact two-sided binomial test against a fair coin. */
 function pValue(wins, games) {
   let [term, tail] = [0.5 ** games, 0];
@@ -24,14 +26,13 @@ export default async function (report) {
   report('from a kill in the arena to "killed" on a 200×50 screen', spread(delays), 'p95 under 100 ms');
 
   const program = `${IN_ARENA} kill -KILL -1; sleep 60`;
-  const winners = await repeat(
-    200,
-    async () => (await user.battle(['--mode', 'duel', ...programs({ a: program, b: program })])).result.winner,
-  );
+  const duel = async () =>
+    (await user.battle(['--mode', 'duel', ...programs({ a: program, b: program })])).result.winner;
+  const winners = (await Promise.all([1, 2].map(() => repeat(DUELS / 2, duel)))).flat();
   const [a, b] = ['a', 'b'].map((name) => winners.filter((winner) => winner === name).length);
   report(
-    'wins by seat in 200 duels of identical programs',
-    `${a}–${b}, ${200 - a - b} drawn, p = ${pValue(a, a + b).toFixed(2)}`,
+    `wins by seat in ${DUELS} duels of identical programs`,
+    `${a}–${b}, ${DUELS - a - b} drawn, p = ${pValue(a, a + b).toFixed(2)}`,
     'p above 0.05',
   );
 }
