@@ -5,6 +5,7 @@ import { WORKSPACE } from '../model/arena.ts';
 import { formatBytes } from '../model/format.ts';
 import type { Limits } from '../model/limits.ts';
 import type { Corner } from './corner.ts';
+import { keepLooking } from './looking.ts';
 
 const LOOK_MS = 250;
 const MEASURE_SECONDS = 120;
@@ -67,13 +68,9 @@ export function watchDisk(venue: Venue, start: Promise<string>, corners: Corner[
     }
   }
 
-  const again = () => {
-    if (!over.signal.aborted) timer = setTimeout(() => void look().then(again, again), LOOK_MS);
-  };
-  let timer: NodeJS.Timeout;
-  again();
+  const stop = keepLooking(LOOK_MS, () => look().catch(() => {}));
   return () => {
     over.abort();
-    clearTimeout(timer);
+    stop();
   };
 }
