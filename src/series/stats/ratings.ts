@@ -47,8 +47,9 @@ export function fitRatings(fighters: number, games: Game[]): number[] {
 export function ratings(fighters: number, scenarios: Game[][][]): Estimate[] {
   const estimates = bootstrap(fighters, scenarios);
   const elo = estimates.map(({ value }) => value);
+  const games = scenarios.flat(2);
   return estimates.map(({ value, low, high }, fighter) => {
-    const reach = normalQuantile(1 - TAIL, 0, standardError(fighter, elo, scenarios.flat(2)));
+    const reach = normalQuantile(1 - TAIL, 0, standardError(fighter, elo, games));
     return { value, low: Math.min(low, value - reach), high: Math.max(high, value + reach) };
   });
 }
