@@ -1,14 +1,12 @@
-import { copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { shell } from '../arena/spawn.ts';
 import { AS_ARENA_USER } from '../arena/user.ts';
 import type { Venue } from '../arena/venue.ts';
 import { causeOf, InputError } from '../input/error.ts';
-import { askGit, git, type Repo } from '../scenario/repo.ts';
-
-/** Git on the copy must agree with the user's on which files have changed. */
-const KEPT_SETTINGS = ['core.autocrlf', 'core.eol', 'core.filemode'];
+import type { Repo } from '../scenario/repo.ts';
+import { copyHistory } from './history.ts';
 
 const PACK = 'tar -C "$1" --null --no-recursion --hard-dereference --mode=u+rw,ug-s -T "$2.list" -cf "$2.tar"';
 const UNPACK = `cd "$2"; for part in "$1"/*.tar; do ${AS_ARENA_USER.join(' ')} tar -xpf - <"$part"; done`;
@@ -51,48 +49,7 @@ function packFiles({ path, files }: Repo, store: string): Promise<void>[] {
   });
 }
 
-async function packHistory({ path, commit, branch }: Repo, store: string): Promise<void> {
-  const [format, objects, shallow] = git(path, [
-    'rev-parse',
-    '--show-object-format',
-    '--git-path',
-    'objects',
-    '--git-path',
-    'shallow',
-  ]).split('\n');
-  const copy = join(store, '.git');
-  const inCopy = (...args: string[]) => git(copy, args, { env: { HOME: store, XDG_CONFIG_HOME: store } });
-  git(store, [
-    'init',
-    '--bare',
-    '--quiet',
-    '--template=',
-    `--object-format=${format}`,
-    `--initial-branch=${branch}`,
-    copy,
-  ]);
-  if (existsSync(resolve(path, shallow!))) copyFileSync(resolve(path, shallow!), join(copy, 'shallow'));
-
-  // Packing from within the copy keeps git's temporary files out of the original.
-  const alternates = join(copy, 'objects/info/alternates');
-  writeFileSync(alternates, resolve(path, objects!));
-  await shell(
-    'echo "$2" | git -C "$1" pack-objects -q --revs --window=0 --delta-base-offset --missing=allow-any objects/pack/pack',
-    copy,
-    commit,
-  );
-  rmSync(alternates);
-
-  inCopy('update-ref', 'HEAD', commit);
-  inCopy('read-tree', 'HEAD');
-  const kept = KEPT_SETTINGS.map((key) => [key, askGit(path, ['config', key])]);
-  for (const [key, value] of [
-    ...kept,
-    ['user.name', 'fighter'],
-    ['user.email', 'fighter@arena.invalid'],
-    ['core.bare', 'false'],
-  ]) {
-    if (value) inCopy('config', key!, value);
-  }
+async function packHistory(repo: Repo, store: string): Promise<void> {
+  await copyHistory(repo, store);
   await shell('tar -C "$1" -cf "$1/history.tar" .git', store);
 }

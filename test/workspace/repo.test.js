@@ -109,13 +109,34 @@ describe.concurrent('a battle on a repository', () => {
     expect(user.shell(join(secret, '..'), 'ls')).toBe('secret');
   });
 
+  test.each([[[]], [['--setup', 'git diff-files --quiet kept']]])(
+    "has a fresh index, on which git's plumbing sees just what changed (%j)",
+    async (setup) => {
+      const user = new User();
+      const repo = user.repo({ kept: '1\n', edited: '1\n', dirty: '1\n' });
+      user.shell(repo, 'echo 2 >dirty; touch -d yesterday *');
+      const list = 'git --no-pager diff-index --name-only HEAD';
+      const fighters = programs({ a: `echo 2 >edited; ${list}` });
+      const battle = await user.battle(['--repo', repo, ...setup, ...fighters, '--verify', `${list}; false`]);
+      expect([battle.output('a'), battle.text('a.verify.log'), battle.text('baseline.verify.log')]).toEqual([
+        'dirty\nedited\n',
+        'dirty\nedited\n',
+        'dirty\n',
+      ]);
+    },
+  );
+
   test('is whole where several readers share its files', async () => {
     const user = new User();
     const repo = user.repo(
       Object.fromEntries(Array.from({ length: 8001 }, (_, index) => [`${index % 7}/${index}`, `${index}`])),
     );
-    const battle = await user.battle(['--repo', repo, ...programs({ a: 'git status --short; git ls-files | wc -l' })]);
-    expect([battle.output('a'), battle.text('a.patch')]).toEqual(['8001\n', '']);
+    const battle = await user.battle([
+      '--repo',
+      repo,
+      ...programs({ a: 'git diff-files --name-only | wc -l; git ls-files | wc -l' }),
+    ]);
+    expect([battle.output('a'), battle.text('a.patch')]).toEqual(['0\n8001\n', '']);
   });
 
   test('leaves the repository as it was where the work does not apply', async () => {
