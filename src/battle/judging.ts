@@ -72,7 +72,9 @@ export class Judging {
   async uncommitted(): Promise<void> {
     const { repo, setup } = this.plan.scenario;
     if (!repo || (repo.changed.length === 0 && setup === null)) return;
-    await this.keepPatch('baseline', (write) => takeStartPatch(this.ground.venue, this.ground.start, write));
+    await this.keepPatch('baseline', (write) =>
+      takeStartPatch(this.ground.venue, this.ground.start, repo.commit, write),
+    );
   }
 
   private async keepPatch(

@@ -9,7 +9,9 @@ export interface Repo extends Origin {
   branch: string;
   /** Tracked and untracked files that are not ignored, those of submodules included, as bytes in latin1. */
   files: string[];
-  /** The ones that differ from HEAD. */
+  /** Tracked files that are not checked out, as in a sparse checkout. They are sorted, and in latin1 too. */
+  leftOut: string[];
+  /** The files that differ from HEAD. */
   changed: string[];
 }
 
@@ -83,25 +85,28 @@ export function inspectRepo(given: string): Repo {
   return { path, commit, branch, changed, ...listFiles(path, '') };
 }
 
-function listFiles(root: string, prefix: string): Pick<Repo, 'files' | 'submodules'> {
-  const list = (...args: string[]) =>
-    git(join(root, prefix), ['ls-files', '-z', ...args], { encoding: 'latin1' })
+function listFiles(root: string, prefix: string): Pick<Repo, 'files' | 'leftOut' | 'submodules'> {
+  const list = (command: string, ...args: string[]) =>
+    git(join(root, prefix), [command, '-z', ...args], { encoding: 'latin1' })
       .split('\0')
       .slice(0, -1);
   const decode = (name: string) => Buffer.from(name, 'latin1').toString();
-  // S marks a file that a sparse checkout leaves out.
-  const staged = list('--stage', '-t')
-    .filter((entry) => !entry.startsWith('S'))
-    .map((entry) => ({
-      isLink: entry.startsWith('160000', 2),
-      name: entry.slice(entry.indexOf('\t') + 1),
-    }));
-  const deleted = new Set(list('--deleted'));
-  const names = [...new Set([...staged.map(({ name }) => name), ...list('--others', '--exclude-standard')])].filter(
-    (name) => !deleted.has(name),
-  );
+  const entries = list('ls-files', '--stage', '-t').map((entry) => ({
+    isSkipped: entry.startsWith('S'),
+    isLink: entry.startsWith('160000', 2),
+    name: entry.slice(entry.indexOf('\t') + 1),
+  }));
+  const staged = entries.filter(({ isSkipped }) => !isSkipped);
+  const untracked = list('ls-files', '--others', '--exclude-standard');
+  const deleted = new Set([
+    ...list('ls-files', '--deleted'),
+    // Only this one sees that a link has taken the place of a file's folder.
+    ...list('diff-files', '--name-only', '--diff-filter=D', '--ignore-submodules'),
+  ]);
+  const names = [...new Set([...staged.map(({ name }) => name), ...untracked])].filter((name) => !deleted.has(name));
   const found = {
     files: names.map((name) => Buffer.from(prefix).toString('latin1') + name),
+    leftOut: entries.filter(({ isSkipped }) => isSkipped).map(({ name }) => name),
     submodules: [] as Repo['submodules'],
   };
 

@@ -18,11 +18,12 @@ const OWN_SETTINGS = {
 const FILL = `export GIT_DIR=$1 GIT_CONFIG_NOSYSTEM=1
 git rev-parse HEAD | git pack-objects -q --revs --window=0 --delta-base-offset --missing=allow-any "$1/objects/pack/pack" &
 git read-tree HEAD
+[ ! -s "$3" ] || git ls-files -z | comm -z -12 - "$3" | git update-index --skip-worktree -z --stdin
 git -C "$2" --work-tree=. update-index -q --refresh
 wait $!`;
 
 /** Makes a .git in the folder, with the history of the repository's HEAD and an index of its files as they stand. */
-export async function copyHistory({ path, commit, branch }: Repo, folder: string): Promise<void> {
+export async function copyHistory({ path, commit, branch, leftOut }: Repo, folder: string): Promise<void> {
   const [format, objects, shallow] = git(path, [
     'rev-parse',
     '--show-object-format',
@@ -52,6 +53,8 @@ export async function copyHistory({ path, commit, branch }: Repo, folder: string
   const alternates = join(copy, 'objects/info/alternates');
   writeFileSync(alternates, resolve(path, objects!));
   inCopy('update-ref', 'HEAD', commit);
-  await shell(FILL, copy, path);
+  const skipped = join(folder, 'left-out');
+  writeFileSync(skipped, leftOut.join('\0'), 'latin1');
+  await shell(FILL, copy, path, skipped);
   rmSync(alternates);
 }

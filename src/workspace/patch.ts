@@ -49,9 +49,9 @@ export async function takePatch(
   return runPatch(venue, start, { script: `${TOOLS}/patch layer`, mounts }, write);
 }
 
-/** Passes on how the starting files differ from the repository's HEAD. */
-export function takeStartPatch(venue: Venue, start: Start, write: Write): Promise<string | undefined> {
-  return runPatch(venue, start, { script: `${TOOLS}/patch start`, mounts: [] }, write);
+/** Passes on how the starting files differ from the commit that they were copied at. */
+export function takeStartPatch(venue: Venue, start: Start, commit: string, write: Write): Promise<string | undefined> {
+  return runPatch(venue, start, { script: `${TOOLS}/patch start ${commit}`, mounts: [] }, write);
 }
 
 async function runPatch(

@@ -50,6 +50,8 @@ function commitPatches({ folder, author, message, startPatch, patch }: Work): vo
     'gc.auto=0',
     'maintenance.auto=false',
     'core.safecrlf=false',
+    // A fighter's new file may be outside a sparse checkout.
+    'core.sparseCheckout=false',
   ];
   const safely = (args: string[], input?: Buffer) =>
     git(folder, [...settings.flatMap((setting) => ['-c', setting]), ...args], { input });

@@ -73,6 +73,34 @@ describe.concurrent('a battle on a repository', () => {
     expect((await user.ptybout(['take', 'last', 'work'])).stderr).toContain('already exists');
   });
 
+  test.each([
+    ['a sparse checkout', { before: 'git sparse-checkout set in; echo 2 >>top' }, [' M top', 'A\tnew/file\nM\ttop']],
+    [
+      'a file in place of a folder',
+      { before: 'rm -r out; echo 2 >out' },
+      [' D out/deep/file\n?? out', 'A\tnew/file\nA\tout\nD\tout/deep/file'],
+    ],
+    [
+      'a link in place of a folder',
+      { before: 'mv out ~/moved; ln -s ~/moved out' },
+      [' D out/deep/file\n?? out', 'A\tnew/file\nA\tout\nD\tout/deep/file'],
+    ],
+    [
+      'a set-up that commits',
+      { before: '', args: ['--setup', 'echo 2 >>top; git commit -qam ready'] },
+      ['', 'A\tnew/file\nM\ttop'],
+    ],
+  ])('is copied and taken with no other change, given %s', async (_, { before, args = [] }, expected) => {
+    const user = new User();
+    const repo = user.repo({ top: '1\n', 'in/file': '1\n', 'out/deep/file': '1\n' });
+    user.shell(repo, before);
+    const work = 'git status --porcelain; mkdir new; echo 1 >new/file';
+    const battle = await user.battle(['--repo', repo, ...args, ...programs({ work })]);
+    expect((await user.ptybout(['take', 'last', 'work', '--branch', 'taken'])).stderr).toBe('');
+    const taken = user.shell(repo, 'git diff --name-status --no-renames trunk taken');
+    expect([battle.output('work').trimEnd(), taken]).toEqual(expected);
+  });
+
   test('runs and reads nothing on the host for what a fighter plants, during the battle or in `take`', async () => {
     const user = new User();
     const [marker, secret] = [join(user.home, 'ran'), join(user.folder({ secret: 'TOP-SECRET' }), 'secret')];
