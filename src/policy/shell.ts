@@ -125,7 +125,7 @@ function unbraced(text: string): string[] {
   return whole ? choices!.split(',').flatMap((choice) => unbraced(text.replace(whole, () => choice))) : [text];
 }
 
-function isShell(name: string): boolean {
+export function isShell(name: string): boolean {
   return SHELLS.test(posix.basename(name));
 }
 

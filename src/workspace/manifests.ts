@@ -43,7 +43,7 @@ export function restoreKeys(
   };
 }
 
-function tableOf(text: string | undefined, isJson: boolean): Table | undefined {
+export function tableOf(text: string | undefined, isJson: boolean): Table | undefined {
   try {
     const bare = text!.replace(/^\ufeff/, '');
     const value: unknown = isJson ? JSON.parse(bare) : parse(bare);

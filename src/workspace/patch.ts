@@ -2,6 +2,7 @@ import { opendirSync, statSync } from 'node:fs';
 import { runJob } from '../arena/job.ts';
 import type { Venue } from '../arena/venue.ts';
 import { type Mount, TOOLS, WORKSPACE } from '../model/arena.ts';
+import { asPattern } from './patterns.ts';
 import type { Work } from './root.ts';
 import type { Start } from './start.ts';
 
@@ -60,9 +61,7 @@ async function runPatch(
   job: { script: string; mounts: Mount[] },
   write: Write,
 ): Promise<string | undefined> {
-  const installed = start.installed
-    .filter((path) => path.endsWith('/'))
-    .map((path) => `/${path.replace(/[\\*?[]/g, '\\$&')}\n`);
+  const installed = start.installed.filter((path) => path.endsWith('/')).map((path) => `${asPattern(path)}\n`);
   const tooLarge = new AbortController();
   let length = 0;
   const code = await runJob(venue, {

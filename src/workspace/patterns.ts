@@ -71,22 +71,7 @@ export const DEPENDENCY_LISTS = [
 /** Running the tests changes these, so they are put back without a word. */
 export const CACHES = ['__pycache__/', '.cache/', '.vite*/', '.package-lock.json'];
 
-const RECIPES = new Map([
-  ['make', ['Makefile', 'GNUmakefile']],
-  ['just', ['justfile', '.justfile']],
-  ['rake', ['Rakefile']],
-]);
-
-/** The scripts that a verifier's command runs: `./check.sh`, `bash ci/test`, or the Makefile of `make test`. */
-export function scriptsOf(command: string): string[] {
-  const commands = command.split(/[;&|\n]+/).map((part) =>
-    part
-      .trim()
-      .split(/\s+/)
-      .filter((word) => !/^(-|\w+=)/.test(word)),
-  );
-  return commands.flatMap(([first = '', second = '']) => {
-    const script = /^(ba|z)?sh$/.test(first) ? second : /^[^/].*\//.test(first) ? first : '';
-    return RECIPES.get(first) ?? (/^[\w./-]+$/.test(script) ? [`/${script.replace(/^\.\//, '')}`] : []);
-  });
+/** The pattern that matches just this path. */
+export function asPattern(path: string): string {
+  return `/${path.replace(/[\\*?[]| $/g, '\\$&')}`;
 }

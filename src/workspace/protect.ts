@@ -7,12 +7,15 @@ import type { Hosts } from '../gateway/hosts.ts';
 import { BUILT } from '../input/paths.ts';
 import { WORKSPACE } from '../model/arena.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { PROTECTED, scriptsOf } from './patterns.ts';
+import { calledBy } from './called.ts';
+import { readInside } from './inside.ts';
+import { PROTECTED } from './patterns.ts';
 import { placeOf, type Work } from './root.ts';
 import { runSetup } from './setup.ts';
 import type { Start } from './start.ts';
 
 const SECONDS = 600;
+const MAX_MANIFEST = 2 ** 24;
 /** A build changes hundreds of files in its folder, which would bury the one test that was changed. */
 const MAX_NAMED_IN_FOLDER = 3;
 
@@ -39,16 +42,12 @@ export interface Guard {
 }
 
 /** A scenario with hidden tests has nothing in its workspace to tamper with, unless the user says so. */
-function protectionOf({
-  verifier,
-  repo,
-  workspace,
-  protect,
-  unprotect,
-}: Scenario): Pick<Rules, 'protect' | 'unprotect'> {
-  const usual =
-    verifier && 'command' in verifier && (repo || workspace) ? [...PROTECTED, ...scriptsOf(verifier.command)] : [];
-  return { protect: [...usual, ...protect], unprotect };
+async function protectionOf({ scenario, start }: Guard): Promise<Pick<Rules, 'protect' | 'unprotect'>> {
+  const { verifier, repo, workspace, protect, unprotect } = scenario;
+  if (!verifier || !('command' in verifier) || !(repo || workspace)) return { protect, unprotect };
+  const folder = await start.workspace;
+  const called = calledBy(verifier.command, (file) => readInside(folder, file, MAX_MANIFEST)?.toString());
+  return { protect: [...PROTECTED, ...called, ...protect], unprotect };
 }
 
 /** Makes a workspace ready for the verifier, in `home`. A `problem` is of the fighter's making. */
@@ -59,7 +58,7 @@ export async function undoTampering(
   home: string,
 ): Promise<{ touched: string[]; problem?: string }> {
   const { scenario, start, overlay, hosts, signal } = guard;
-  const protection = protectionOf(scenario);
+  const protection = await protectionOf(guard);
   if (start.root?.hasWorkspace === false) return { touched: [] };
   if (protection.protect.length === 0 && !overlay && scenario.setup === null) return { touched: [] };
 

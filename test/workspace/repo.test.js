@@ -258,6 +258,16 @@ describe.concurrent('tampering', () => {
     expect(fighter).toMatchObject({ score: 0, restored, seen: fighter.untouched });
   });
 
+  test('with a script that `npm test` runs is undone, and named', async () => {
+    const user = new User();
+    const repo = user.repo({ ...FILES, 'package.json': { scripts: { test: './ci/check' } } });
+    const { fighters } = await user.battle([
+      ...['--repo', repo, '--verify', 'npm test'],
+      ...programs({ fixes: 'echo good >src/a.js', cheats: 'echo true >ci/check' }),
+    ]);
+    expect(fighters).toMatchObject({ fixes: { score: 1 }, cheats: { score: 0, restored: ['ci/check'] } });
+  });
+
   test("with a manifest's test settings is undone, and the rest of the work is kept", async () => {
     const command = `npm pkg set scripts.test=true jest.bail=1 type=module; printf '[project]\\nname = "kept"' >pyproject.toml; echo good >src/a.js`;
     const { score, restored, seen, battle } = await tamper(command);
