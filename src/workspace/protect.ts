@@ -7,7 +7,6 @@ import type { Hosts } from '../gateway/hosts.ts';
 import { BUILT } from '../input/paths.ts';
 import { WORKSPACE } from '../model/arena.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { calledBy } from './called.ts';
 import { readInside } from './inside.ts';
 import { PROTECTED } from './patterns.ts';
 import { placeOf, type Work } from './root.ts';
@@ -45,7 +44,8 @@ export interface Guard {
 async function protectionOf({ scenario, start }: Guard): Promise<Pick<Rules, 'protect' | 'unprotect'>> {
   const { verifier, repo, workspace, protect, unprotect } = scenario;
   if (!verifier || !('command' in verifier) || !(repo || workspace)) return { protect, unprotect };
-  const folder = await start.workspace;
+  // Only these battles wait for a shell parser to load.
+  const [{ calledBy }, folder] = await Promise.all([import('./called.ts'), start.workspace]);
   const called = calledBy(verifier.command, (file) => readInside(folder, file, MAX_MANIFEST)?.toString());
   return { protect: [...PROTECTED, ...called, ...protect], unprotect };
 }
