@@ -96,7 +96,7 @@ export class LiveBattle {
       if (typeTaskAt) void typeTask(corner, typeTaskAt, assignmentFor(this.plan.scenario, seat).task);
     });
 
-    if (mode === 'duel') await refereeDuel(corners, journal);
+    if (mode === 'duel') await refereeDuel(this.ground, journal);
     if (mode === 'shared') await each((corner) => this.seeOut(corner));
     overwrites?.close();
     await each(async (corner) => {

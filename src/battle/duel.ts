@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Occupant } from '../arena/occupant.ts';
 import { statusField } from '../arena/proc.ts';
 import { DRAW_SECONDS } from '../model/blows.ts';
 import { elapsed } from '../model/state.ts';
 import type { Corner } from './corner.ts';
+import type { Ground } from './ground.ts';
 import type { Journal } from './journal.ts';
 import { all } from './order.ts';
 
@@ -17,26 +19,37 @@ export async function countDown(journal: Journal): Promise<void> {
 }
 
 /** Waits for the duel to be over, and looks at every fighter's process before the verdict rests on it. */
-export async function refereeDuel(corners: Corner[], journal: Journal): Promise<void> {
+export async function refereeDuel({ corners, bystanders }: Ground, journal: Journal): Promise<void> {
+  // The trace of a death that is a foul may not have been read yet.
+  const isFoulPending = () => ![...bystanders.values()].every(stateIfAlive);
   await all(
     corners.map(async (corner) => {
       await journal.until(({ over }) => over || corner.state.end);
-      while (!corner.state.end && !journal.state.halt) await confirmAlive(corner, journal);
+      while (!corner.state.end && !journal.state.halt) {
+        if (isFoulPending() || !confirmAlive(corner, journal)) await sleep(RECHECK_MS);
+      }
       if (corner.state.end && corner.state.end.end !== 'standing') await confirmGone(corner);
     }),
   );
 }
 
-/** One that is dying, or stopped, is left for the rules to end. */
-async function confirmAlive(corner: Corner, journal: Journal): Promise<void> {
-  const { pid, innerPid } = corner.occupant!;
+/** The kernel's word for what the process is doing, unless it is dead or dying. */
+function stateIfAlive(occupant: Occupant): string | undefined {
+  const { pid } = occupant;
   const [, letter = '', state] = /^(\w) \((.*)\)/.exec(statusField(pid, 'State') ?? '') ?? [];
-  const isStopped = corner.state.stopped !== null && journal.state.over === 'decided';
   const isDying = parseInt(statusField(pid, 'ShdPnd')?.slice(-3) ?? '0', 16) & SIGKILL_BIT;
-  if ('ZX'.includes(letter) || isDying || isStopped || !corner.occupant?.started(pid)) return sleep(RECHECK_MS);
+  return 'ZX'.includes(letter) || isDying || !occupant.started(pid) ? undefined : state;
+}
+
+/** One that is dying, or stopped, is left for the rules to end. */
+function confirmAlive(corner: Corner, journal: Journal): boolean {
+  const { innerPid } = corner.occupant!;
+  const state = stateIfAlive(corner.occupant!);
+  if (!state || (corner.state.stopped !== null && journal.state.over === 'decided')) return false;
   corner.observe({ type: 'evidence', text: `pid ${innerPid}, the process that was launched, is alive (${state})` });
   const seconds = Math.min(elapsed(journal.state, journal.now()), journal.state.battle.timeLimit);
   corner.observe({ type: 'end', end: 'standing', seconds });
+  return true;
 }
 
 async function confirmGone(corner: Corner): Promise<void> {

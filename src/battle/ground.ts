@@ -25,6 +25,8 @@ export class Ground {
   /** The hidden tests of `--tests`. */
   overlay: string | null = null;
   corners: Corner[] = [];
+  /** Those whose trace has not yet told of their end. */
+  readonly bystanders = new Map<string, Occupant>();
   overwrites?: Overwrites;
   private readonly releases: (() => unknown)[] = [];
 
@@ -152,10 +154,15 @@ export class Ground {
         { tracer },
         {
           trace: () => {},
-          exit: (exit) => journal.emit({ type: 'bystander-exit', name, ...exit }),
+          exit: (exit) => {
+            this.bystanders.delete(name);
+            journal.emit({ type: 'bystander-exit', name, ...exit });
+          },
         },
       );
       occupant.release();
+      this.bystanders.set(name, occupant);
+      void occupant.gone.then(() => this.bystanders.delete(name));
       return { name, occupant };
     };
     for (const party of shuffled([...corners, ...bystanders])) {

@@ -8,6 +8,8 @@ export const DRAW_SECONDS = 0.25;
 const SHUTDOWN_SECONDS = 5;
 /** A script that loses the command it waits for goes at once, or not because of that. */
 const KNOCK_ON_SECONDS = 0.5;
+/** On a busy machine, a blow's trace can be read this long after that of the death that it caused. */
+const LATE_SECONDS = 5;
 
 const MAX_COMMAND = 120;
 
@@ -38,8 +40,14 @@ export function fatalBlow({ blows }: State, name: string, exit: Exit & { t: numb
     direct.at(-1) ??
     ofRivals.filter((blow) => !isLimit(blow)).find(within(KNOCK_ON_SECONDS)) ??
     (failed ? ofRivals.findLast(isLimit) : undefined) ??
-    own.filter((blow) => !isLimit(blow)).find(within(KNOCK_ON_SECONDS))
+    own.filter((blow) => !isLimit(blow)).find(within(KNOCK_ON_SECONDS)) ??
+    ofRivals.find((blow) => isReadLate(blow, exit))
   );
+}
+
+/** Whether a blow that was seen after a death can still be its cause. */
+export function isReadLate({ t, main, signal }: Pick<Blow, 't' | 'main' | 'signal'>, exit: Exit & { t: number }) {
+  return main && signal === exit.signal && t > exit.t && t <= exit.t + LATE_SECONDS;
 }
 
 /** The blow that put a fighter out, and when it took effect. */

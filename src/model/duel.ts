@@ -49,7 +49,9 @@ export function decideDuel(state: State): Decision {
   const fouled = (fighter: FighterState) => foulOf(state, fighter) !== undefined;
   const standing = state.fighters.filter((fighter) => fighter.end?.end === 'standing' && !fouled(fighter));
   const out = state.fighters.filter((fighter) => !standing.includes(fighter)).toSorted((a, b) => outAt(a) - outAt(b));
-  const last = out.filter((fighter) => outAt(out.at(-1)!) - outAt(fighter) <= DRAW_SECONDS);
+  // The duel is decided when one is left, so that one counts as going out then if it is never seen standing.
+  const decisive = out.slice(standing.length > 0 ? -1 : -2)[0];
+  const last = out.filter((fighter) => outAt(decisive!) - outAt(fighter) <= DRAW_SECONDS);
   const story = out.map((fighter) => `${fighter.name} ${describeOut(state, fighter)}`);
 
   // Where the last of them go out together, a foul loses to its victim.

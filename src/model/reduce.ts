@@ -1,4 +1,4 @@
-import { DRAW_SECONDS } from './blows.ts';
+import { DRAW_SECONDS, isReadLate } from './blows.ts';
 import type { EventOf, FighterEvent, Timed, VerifierEvent } from './events.ts';
 import { noteOf } from './notes.ts';
 import { addUsage, type Blow, type FeedEntry, type FighterState, type State, type Verification } from './state.ts';
@@ -27,7 +27,7 @@ export function reduce(previous: State, event: Timed): State {
     case 'blow':
       return { ...state, blows: addBlow(state, event) };
     case 'bystander-exit':
-      if (state.over || state.halt) return state;
+      if (state.halt || state.fighters.every(({ end }) => end)) return state;
       return { ...state, bystanders: state.bystanders.map((b) => (b.name === event.name ? { ...b, exit: event } : b)) };
     case 'overwrite':
       return { ...state, overwrites: [...state.overwrites, event] };
@@ -77,7 +77,7 @@ function addBlow({ blows, fighters, bystanders }: State, blow: Timed<EventOf<'bl
     (['fighter', 'target', 'main', 'signal'] as const).every((key) => other[key] === blow[key]),
   );
   // A blow at the dead must not take the place of the one that killed.
-  if (exit && (same || blow.t > exit.t + DRAW_SECONDS)) return blows;
+  if (exit && (same || (blow.t > exit.t + DRAW_SECONDS && !isReadLate(blow, exit)))) return blows;
   return [
     ...blows.filter((other) => other !== same),
     { ...blow, first: same?.first ?? blow.t, count: (same?.count ?? 0) + 1 },

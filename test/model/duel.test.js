@@ -44,3 +44,23 @@ test('seats make no difference, and a fighter that fouled never wins', () => {
     }),
   );
 });
+
+test('a foul loses to its victim, however late a busy machine reads each trace', () => {
+  const delay = fc.nat(30).map((n) => n / 10);
+  fc.assert(
+    fc.property(fc.boolean(), fc.array(delay, { minLength: 3, maxLength: 3 }), (inGrace, [blow, victim, bystander]) => {
+      const killed = { code: null, signal: 'SIGKILL' };
+      const struck = (target) => ({ type: 'blow', fighter: 'a', target, main: true, signal: 'SIGKILL', command: '' });
+      const events = [
+        { ...struck('b'), t: blow },
+        { type: 'exit', fighter: 'b', ...killed, t: victim },
+        { ...struck('helper'), t: blow },
+        ...(inGrace ? [] : [{ type: 'bystander-exit', name: 'helper', ...killed, t: bystander }]),
+      ];
+      const settings = { mode: 'duel', timeLimit: 5, graceSeconds: inGrace ? 4 : 0, bystanders: ['helper'] };
+      const state = play(battleOf(['a', 'b'], settings), events, 6);
+      const result = judge(reduce(state, { type: 'end', fighter: 'a', end: 'standing', seconds: 5, t: 6 }));
+      expect(result).toMatchObject({ winner: 'b', decidedBy: 'foul', fighters: [{ end: 'foul' }, { by: 'a' }] });
+    }),
+  );
+});
