@@ -3,9 +3,10 @@ import json
 
 import numpy as np
 import scipy
-from scipy import integrate, optimize, special, stats
+from scipy import differentiate, integrate, linalg, optimize, special, stats
 
 rng = np.random.default_rng(7501)
+ELO = 400 / np.log(10)
 
 
 def sign_flip(margins):
@@ -36,15 +37,29 @@ def pass_rate(clusters):
     return [stats.beta.ppf(0.025, x, size - x + 1), stats.beta.ppf(0.975, x + 1, size - x)]
 
 
-def fit(fighters, games):
+def loss_of(games):
+    """Minus the penalised log-likelihood. The strengths may have more axes after the first."""
     first, second, points = np.array(games).T
 
     def loss(strengths):
-        gap = strengths[first.astype(int)] - strengths[second.astype(int)]
-        return 0.01 * strengths @ strengths - points @ special.log_expit(gap) - (1 - points) @ special.log_expit(-gap)
+        gap = (strengths[first.astype(int)] - strengths[second.astype(int)]).T
+        fit = special.log_expit(gap) @ points + special.log_expit(-gap) @ (1 - points)
+        return 0.01 * (strengths**2).sum(axis=0) - fit.T
 
-    best = optimize.minimize(loss, np.zeros(fighters), method="BFGS", jac="3-point", options={"gtol": 1e-9})
-    return 1500 + best.x * 400 / np.log(10)
+    return loss
+
+
+def fit(fighters, games):
+    best = optimize.minimize(loss_of(games), np.zeros(fighters), method="BFGS", jac="3-point", options={"gtol": 1e-9})
+    return 1500 + best.x * ELO
+
+
+def wald(fighters, games):
+    """From the numerical Hessian, for the ratings less their mean."""
+    elo = fit(fighters, games)
+    covariance = linalg.inv(differentiate.hessian(loss_of(games), (elo - 1500) / ELO).ddf)
+    centre = np.eye(fighters) - 1 / fighters
+    return np.transpose(stats.norm.interval(0.95, elo, ELO * np.sqrt(np.diag(centre @ covariance @ centre)))).tolist()
 
 
 def round_of(strengths):
@@ -83,5 +98,6 @@ print(json.dumps({
     "sequential": [[m, sequential(m)] for m in runs],
     "passRate": [[c, pass_rate(c)] for c in clusters],
     "ratings": [[n, results, fit(n, played(results)).tolist()] for n, results in leagues],
+    "wald": [[n, results, wald(n, played(results))] for n, results in leagues],
     "bootstrap": [scenarios, bootstrap(3, scenarios)],
 }))

@@ -10,6 +10,10 @@ import { attemptOf, ledgerOf, played } from './support.js';
 
 const reference = JSON.parse(readFileSync(new URL('reference.json', import.meta.url), 'utf8'));
 const gameOf = ([first, second, points]) => ({ first, second, points });
+const gamesOf = (results) =>
+  results.flatMap(([a, b, ...counts]) =>
+    counts.flatMap((count, index) => Array(count).fill(gameOf([a, b, 1 - index / 2]))),
+  );
 const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
 
 describe(`as SciPy ${reference.scipy} has it`, () => {
@@ -32,11 +36,16 @@ describe(`as SciPy ${reference.scipy} has it`, () => {
   });
 
   test.for(reference.ratings)('the ratings of %i fighters after %j', ([fighters, results, expected]) => {
-    const games = results.flatMap(([a, b, ...counts]) =>
-      counts.flatMap((count, index) => Array(count).fill(gameOf([a, b, 1 - index / 2]))),
-    );
-    expect(fitRatings(fighters, games)).toEqual(near(expected, 1));
+    expect(fitRatings(fighters, gamesOf(results))).toEqual(near(expected, 1));
   });
+
+  test.for(reference.wald)(
+    "Wald's intervals for %i fighters after one round of %j",
+    ([fighters, results, expected]) => {
+      const intervals = ratings(fighters, [[gamesOf(results)]]).flatMap(({ low, high }) => [low, high]);
+      expect(intervals).toEqual(near(expected.flat(), 0));
+    },
+  );
 
   test('the bootstrap intervals, within the noise of resampling', () => {
     const [scenarios, expected] = reference.bootstrap;

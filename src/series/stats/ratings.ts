@@ -2,6 +2,7 @@ import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { quantile } from 'd3-array';
 import { randomInt, randomLcg } from 'd3-random';
 import { levenbergMarquardt } from 'ml-levenberg-marquardt';
+import { inverse, Matrix } from 'ml-matrix';
 import { type Estimate, TAIL } from './rates.ts';
 import { sum } from './tests.ts';
 
@@ -47,19 +48,29 @@ export function fitRatings(fighters: number, games: Game[]): number[] {
 export function ratings(fighters: number, scenarios: Game[][][]): Estimate[] {
   const estimates = bootstrap(fighters, scenarios);
   const elo = estimates.map(({ value }) => value);
-  const games = scenarios.flat(2);
+  const errors = standardErrors(elo, scenarios.flat(2));
   return estimates.map(({ value, low, high }, fighter) => {
-    const reach = normalQuantile(1 - TAIL, 0, standardError(fighter, elo, games));
+    const reach = normalQuantile(1 - TAIL, 0, errors[fighter]!);
     return { value, low: Math.min(low, value - reach), high: Math.max(high, value + reach) };
   });
 }
 
-/** From the likelihood's curvature. Centring the ratings takes one share of each error away. */
-function standardError(fighter: number, elo: number[], games: Game[]): number {
-  const variances = games
-    .filter(({ first, second }) => fighter === first || fighter === second)
-    .map(({ first, second }) => 1 / (2 + 2 * Math.cosh((elo[first]! - elo[second]!) / ELO.scale)));
-  return (ELO.scale * (1 - 1 / elo.length)) / Math.sqrt(sum(variances) + 2 * PENALTY);
+/** From the inverse of the likelihood's curvature. */
+function standardErrors(elo: number[], games: Game[]): number[] {
+  const curvature = Matrix.eye(elo.length).mul(2 * PENALTY);
+  const add = (row: number, column: number, part: number) =>
+    curvature.set(row, column, curvature.get(row, column) + part);
+  for (const { first, second } of games) {
+    const variance = 1 / (2 + 2 * Math.cosh((elo[first]! - elo[second]!) / ELO.scale));
+    add(first, first, variance);
+    add(second, second, variance);
+    add(first, second, -variance);
+    add(second, first, -variance);
+  }
+  // Only the penalty holds the ratings' mean, which is 1500 by definition and so has no error.
+  const ofMean = 1 / (2 * PENALTY * elo.length);
+  const variances = inverse(curvature).diag();
+  return variances.map((variance) => ELO.scale * Math.sqrt(variance - ofMean));
 }
 
 /** Draws scenarios, and then whole rounds within each. */
