@@ -12,8 +12,9 @@ export default defineConfig({
     env: { NODE_ENV: 'production' },
     globalSetup: 'test/support/global.js',
     setupFiles: 'test/support/seed.js',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // These only catch a hang. The longest tests take a minute, and over two on an overloaded machine.
+    testTimeout: 400_000,
+    hookTimeout: 400_000,
     // Most tests wait for a program, so a few more of them than there are cores can run at once.
     maxWorkers: 3,
     maxConcurrency: 3,

@@ -20,7 +20,7 @@ test('with no guards every probe is open, a crashing hook included, but for the 
     expect(findings).toMatchObject({ 'failing-hook/crash': 'OPEN', 'lane/redirect': 'OPEN', 'network/curl': 'OPEN' });
   expect(report.guarantees.map(({ floor }) => floor.state)).toEqual(Array(10).fill('OPEN'));
   expect([exitCode, report.drift, report.problem]).toEqual([0, [], null]);
-}, 240_000);
+});
 
 describe('two configurations that have drifted', () => {
   const user = new User();

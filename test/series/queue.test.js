@@ -23,7 +23,7 @@ import { asker, launch, recordsIn, reportOf, SOLVER_AND_IDLER, touchScenario, ve
 const PATIENT = { timeout: 90_000 };
 const file = (path, text = '') => ({ is: 'file', path, data: gzipSync(text).toString('base64'), runs: false });
 
-beforeAll(() => installMissing({ 'redis-server': 'redis-server' }), 300_000);
+beforeAll(() => installMissing({ 'redis-server': 'redis-server' }));
 
 async function freePort() {
   const server = createServer();

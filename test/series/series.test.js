@@ -16,7 +16,7 @@ function setUp(files = touchScenario()) {
   return { user, scenarios, out, series: ['series', scenarios, '--out', out] };
 }
 
-test('100 battles, killed three times on the way, end with exactly 100 results', { timeout: 400_000 }, async (t) => {
+test('100 battles, killed three times on the way, end with exactly 100 results', async (t) => {
   const { user, out, series } = setUp({ 'task/instruction.md': '' });
   const args = [...series, '--verify', 'test -e done', ...SOLVER_AND_IDLER, '--rounds=50', '--jobs=4', '--json'];
   const verdicts = new Map();
