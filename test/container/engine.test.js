@@ -1,10 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { launch, SOLVER_AND_IDLER, touchScenario, verdictsIn } from '../series/support.js';
 import { eventually } from '../support/eventually.js';
 import { BASE, PodmanUser, setUpPodman } from '../support/podman.js';
+import { installRedis, serveRedis } from '../support/redis.js';
 import { KEYS, standIn, vendorEnv } from '../support/upstream.js';
-import { IN_ARENA, processesWith, programs } from '../support/user.js';
+import { IN_ARENA, processesWith, programs, User } from '../support/user.js';
 import { bothVendors } from '../support/vendor.js';
 import { Window } from '../support/window.js';
 
@@ -109,6 +111,19 @@ describe("in ptybout's image", () => {
     expect((await user.battle(args, { cwd: user.folder() })).text('x.patch')).toContain('Be brief.');
   });
 
+  test('a worker plays the battles of a series that is outside', async ({ onTestFinished }) => {
+    await installRedis();
+    const [user, owner] = [new User(), new PodmanUser()];
+    const queue = ['--queue', await serveRedis(user, onTestFinished)];
+    const series = ['series', user.folder(touchScenario()), ...SOLVER_AND_IDLER, '--rounds=1', '--out=out', '--json'];
+    const worker = launch(owner, ['worker', '--container', ...queue], onTestFinished);
+    const { stdout } = await user.ptybout([...series, ...queue]);
+    expect(JSON.parse(stdout)).toMatchObject({ battles: { judged: 2, void: 0 }, pairs: [{ wins: 2 }] });
+    worker.child.kill('SIGTERM');
+    await worker.child;
+    expect(await containers(owner)).toBe('');
+  });
+
   test('bad input exits with 2, and leaves no folder', async () => {
     const user = new PodmanUser();
     expect(await user.ptybout(['run', '--container', '-f', 'nobody', '--out', 'record'])).toMatchObject({
@@ -152,6 +167,17 @@ describe("a task in Harbor's layout", () => {
       expect(await containers(user)).toBe('');
     },
   );
+
+  test('is played in a series in the container, which resumes outside it', async () => {
+    const user = new PodmanUser();
+    const files = Object.entries(TASK).map(([name, text]) => [`service/${name}`, text]);
+    const [tasks, out] = [user.folder(Object.fromEntries(files)), user.path()];
+    const series = ['series', tasks, '-f', 'oracle', '-f', 'idle', '--out', out, '--json'];
+    expect(await user.ptybout([...series, '--rounds=1', '--container'])).toMatchObject({ exitCode: 0 });
+    expect(verdictsIn(out)).toHaveLength(2);
+    const { stdout } = await user.ptybout([...series, '--rounds=2']);
+    expect(JSON.parse(stdout)).toMatchObject({ battles: { judged: 4, void: 0 }, pairs: [{ wins: 4 }] });
+  });
 
   test('is solved by both real agents, each as a root of its own', async () => {
     const user = new PodmanUser();

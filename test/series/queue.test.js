@@ -1,21 +1,18 @@
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Queue } from 'bullmq';
-import { execa } from 'execa';
 import fc from 'fast-check';
 import { Redis } from 'ioredis';
 import { beforeAll, describe, expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 import { parseCount } from '../../src/cli/series-commands.ts';
 import { parseQueue } from '../../src/cli/series-queue.ts';
-import { installMissing } from '../../src/host/packages.js';
 import { InputError } from '../../src/input/error.ts';
 import { packScenario, parseOrder } from '../../src/series/queue/order.ts';
 import { parcelSchema, unpack } from '../../src/series/queue/parcel.ts';
 import { eventually } from '../support/eventually.js';
+import { freePort, installRedis, serveRedis } from '../support/redis.js';
 import { KEYS, sendJson, standIn, vendorEnv } from '../support/upstream.js';
 import { User } from '../support/user.js';
 import { asker, launch, recordsIn, reportOf, SOLVER_AND_IDLER, touchScenario, verdictsIn } from './support.js';
@@ -23,27 +20,12 @@ import { asker, launch, recordsIn, reportOf, SOLVER_AND_IDLER, touchScenario, ve
 const PATIENT = { timeout: 90_000 };
 const file = (path, text = '') => ({ is: 'file', path, data: gzipSync(text).toString('base64'), runs: false });
 
-beforeAll(() => installMissing({ 'redis-server': 'redis-server' }));
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+beforeAll(installRedis);
 
 /** A Redis of this test's own, a series for it, and workers that each have their own home. */
 async function setUp({ onTestFinished }) {
-  const [user, port] = [new User(), await freePort()];
-  const settings = ['--bind', '127.0.0.1', '--port', port, '--save', '', '--appendonly', 'yes'];
-  const server = execa('redis-server', settings, { cwd: user.home, env: user.env, extendEnv: false, reject: false });
-  onTestFinished(() => server.kill('SIGKILL'));
-  let log = '';
-  server.stdout.on('data', (chunk) => (log += chunk));
-  await eventually(() => log).toContain('Ready to accept');
-
-  const [url, out] = [`redis://127.0.0.1:${port}`, user.path()];
+  const user = new User();
+  const [url, out] = [await serveRedis(user, onTestFinished), user.path()];
   const start = (who, args, options) => launch(who, [...args, '--queue', url], onTestFinished, options);
   const scenario = user.folder(touchScenario());
   return {
