@@ -33,6 +33,8 @@ export function nodeMounts(): Mount[] {
 function findNode(): Mount[] {
   const prefix = dirname(dirname(process.execPath));
   const npm = join(prefix, 'lib/node_modules/npm');
+  // The report would wait for a name server to name each open socket's peer, such as a worker's Redis.
+  Object.assign(process.report, { excludeNetwork: true });
   const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
   const libraries = sharedObjects.filter(
     (path) => !path.endsWith('.node') && dirname(join(path)) === join(prefix, 'lib'),
